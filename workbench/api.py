@@ -1,0 +1,100 @@
+"""`workbench.enhance`: the engine, for arrays."""
+
+import warnings
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.arrays import Floats
+from workbench.audio.limits import MOST_CHANNELS, check_limits
+from workbench.audio.track import ArrayTrack
+from workbench.dsp.pitch_track import PitchTrack
+from workbench.engine import Guides, Run
+from workbench.errors import UsageError, WorkbenchError
+from workbench.methods.recipe import Recipe
+
+LOUDEST = 1e10  # above the scale of 32-bit integers; float32 powers overflow not far beyond
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    audio: Floats  # in the input's shape
+    pitch: PitchTrack | None  # of the first channel; None for a method without one
+
+
+def enhance(
+    samples: ArrayLike,
+    rate: int,
+    method: str | None = None,
+    preset: str | Path | None = None,
+    noise: ArrayLike | str | None = None,
+    pitch: PitchTrack | tuple[ArrayLike, ArrayLike] | str | Path | None = None,
+    *,
+    reference: ArrayLike | None = None,
+    **settings: Any,
+) -> Result:
+    """Enhance (frames,) or (frames, channels) samples. Signed integers are scaled to ±1.
+
+    `method` is a name with optional settings, "auto" by default, and `preset` is "paper" or a preset file.
+    `noise` is a stretch of noise alone, as (start, end) in seconds or as samples, or a tracker's name.
+    `pitch` is a track to use instead of the estimate: a `PitchTrack`, (times, hz) or a file; or it is
+    "random", or "clean" to estimate it from `reference`."""
+    audio = _as_floats(samples, "samples")
+    source = ArrayTrack(audio, int(rate))
+    if rate != source.rate:
+        raise UsageError(f"rate must be a whole number of hertz, not {rate!r}.")
+    check_limits("The audio", rate, source.channels, source.frames)
+    noise_track, pitch_tracks = None, {}
+    if isinstance(noise, str):
+        settings["noise"] = noise
+    elif np.shape(noise) == (2,):  # type: ignore[arg-type]
+        settings["noise"] = "{}:{}".format(*np.asarray(noise))
+    elif noise is not None:
+        noise_track = ArrayTrack(_as_floats(noise, "noise"), source.rate)
+    if isinstance(pitch, str | PathLike):
+        settings["pitch"] = fspath(pitch)
+    elif pitch is not None:
+        pitch_tracks = dict.fromkeys(range(source.channels), _as_track(pitch))
+    recipe = Recipe.parse(method, preset).changed(**settings)
+    for name, guide in (("noise", noise_track), ("pitch", pitch_tracks)):
+        if guide and name not in recipe.settings.declarations():
+            raise UsageError(f"The method {recipe.method.name} takes no {name}.")
+    clean = None if reference is None else ArrayTrack(_as_floats(reference, "reference"), source.rate)
+    run = Run(source, recipe, Guides(noise_track, pitch_tracks, clean))
+    for warning in run.warnings:
+        warnings.warn(warning, stacklevel=2)
+
+    enhanced = np.empty((source.frames, source.channels), np.float32)
+    times, hz = [], []
+    for piece in run.pieces():
+        enhanced[piece.start : piece.stop] = run.at_strength(piece)
+        if "pitch" in piece.traces[0]:
+            times.append(piece.times)
+            hz.append(piece.traces[0]["pitch"])
+    track = PitchTrack(np.concatenate(times), np.concatenate(hz)) if hz else None
+    return Result(enhanced.reshape(audio.shape), track)
+
+
+def _as_floats(samples: ArrayLike, name: str) -> Floats:
+    array = np.asarray(samples)
+    if array.ndim not in (1, 2) or array.dtype.kind not in "fi":
+        raise UsageError(f"{name} must be floats or signed integers, as (frames,) or (frames, channels).")
+    if array.ndim == 2 and (array.shape[1] > MOST_CHANNELS or array.shape[1] > max(2, len(array)) > 1):
+        raise UsageError(f"{name} has the shape {array.shape}; transpose it to (frames, channels).")
+    if array.dtype.kind == "i":
+        return array.astype(np.float32) / np.float32(-float(np.iinfo(array.dtype).min))
+    if array.size and not -LOUDEST < array.min() <= array.max() < LOUDEST:
+        raise WorkbenchError(f"{name} holds NaN, infinite or absurdly large values.")
+    return array.astype(np.float32, copy=False)
+
+
+def _as_track(pitch: PitchTrack | tuple[ArrayLike, ArrayLike]) -> PitchTrack:
+    times, hz = (pitch.times, pitch.hz) if isinstance(pitch, PitchTrack) else pitch
+    track = PitchTrack(np.asarray(times, np.float64), np.asarray(hz, np.float32))
+    if track.times.ndim != 1 or track.times.shape != track.hz.shape or not (np.diff(track.times) > 0).all():
+        raise UsageError("pitch needs rising times in seconds, and one frequency for each.")
+    return track

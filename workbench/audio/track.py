@@ -1,0 +1,131 @@
+"""Sound that is read a stretch at a time, so that an hour costs no more memory than a minute."""
+
+import itertools
+import tempfile
+import threading
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from workbench.arrays import Floats
+from workbench.errors import WorkbenchError
+from workbench.files import reason
+
+_serials = itertools.count()
+
+
+class Track(ABC):
+    """Float32 samples, (frames, channels). Any thread may read a track."""
+
+    def __init__(self, rate: int, channels: int, frames: int) -> None:
+        self.rate, self.channels, self.frames = rate, channels, frames
+        self._serial = next(_serials)
+
+    @property
+    def duration(self) -> float:
+        return self.frames / self.rate
+
+    def read(self, start: int = 0, stop: int | None = None) -> Floats:
+        """A new array of exactly stop − start frames; zeros outside the track, and where it is not ready."""
+        stop = self.frames if stop is None else stop
+        samples = np.zeros((stop - start, self.channels), np.float32)
+        first, last = max(start, 0), min(stop, self.frames)
+        if first < last:
+            self._fill(first, samples[first - start : last - start])
+        return samples
+
+    def chunks(self, start: int = 0, stop: int | None = None, size: int = 1 << 16) -> Iterator[Floats]:
+        stop = self.frames if stop is None else stop
+        return (self.read(first, min(first + size, stop)) for first in range(start, stop, size))
+
+    def missing(self, start: int, stop: int) -> int:
+        """How many frames of a stretch have yet to be decoded or computed."""
+        return 0
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for tracks with the same samples; a cache may hold it without keeping the track alive."""
+        return self._serial
+
+    @abstractmethod
+    def _fill(self, start: int, samples: Floats) -> None: ...
+
+
+class ArrayTrack(Track):
+    """Samples in memory, (frames,) or (frames, channels)."""
+
+    def __init__(self, samples: Floats, rate: int) -> None:
+        self._samples = samples[:, None] if samples.ndim == 1 else samples
+        super().__init__(rate, self._samples.shape[1], len(samples))
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        samples[:] = self._samples[start : start + len(samples)]
+
+
+class StoredTrack(Track):
+    """Samples in a nameless file, which the system frees however the program ends.
+
+    It lies in the cache folder, because the temporary folder may be RAM. Stretches arrive in any order."""
+
+    def __init__(self, rate: int, channels: int, frames: int) -> None:
+        super().__init__(rate, channels, frames)
+        self._lock = threading.Lock()
+        self._written: tuple[tuple[int, int], ...] = ()
+        self._folder = user_cache_path("speech-workbench", appauthor=False)
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._file = tempfile.TemporaryFile(dir=self._folder, buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise self._failure(error) from error
+        weakref.finalize(self, self._file.close)
+
+    def write(self, start: int, samples: Floats) -> None:
+        """Store a stretch, once. The track grows if it has to."""
+        data = np.ascontiguousarray(samples, np.float32).reshape(-1).view(np.uint8).data
+        with self._lock:
+            try:
+                self._file.seek(start * self.channels * 4)
+                while data:
+                    data = data[self._file.write(data) :]
+            except OSError as error:
+                raise self._failure(error) from error
+            stop = start + len(samples)
+            self.frames = max(self.frames, stop)
+            joined = next((first for first, last in self._written if last == start), start)
+            self._written = (*(span for span in self._written if span[1] != start), (joined, stop))
+
+    def missing(self, start: int, stop: int) -> int:
+        start, stop = max(start, 0), min(stop, self.frames)
+        present = sum(max(0, min(stop, last) - max(start, first)) for first, last in self._written)
+        return max(0, stop - start) - present
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        with self._lock:
+            self._file.seek(start * self.channels * 4)
+            self._file.readinto(samples.data)
+
+    def _failure(self, error: OSError) -> WorkbenchError:
+        return WorkbenchError(f"Cannot keep working audio in {self._folder}: {reason(error)}.")
+
+
+class MixedTrack(Track):
+    """A weighted sum of tracks of one rate and length, worked out as it is read."""
+
+    def __init__(self, *terms: tuple[float, Track]) -> None:
+        first = terms[0][1]
+        super().__init__(first.rate, max(track.channels for _, track in terms), first.frames)
+        self._terms = terms
+
+    def missing(self, start: int, stop: int) -> int:
+        return max(track.missing(start, stop) for _, track in self._terms)
+
+    @property
+    def key(self) -> Hashable:
+        return tuple((weight, track.key) for weight, track in self._terms)
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        for weight, track in self._terms:
+            samples += np.float32(weight) * track.read(start, start + len(samples))

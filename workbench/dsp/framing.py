@@ -1,0 +1,139 @@
+"""The one short-time Fourier transform. It owns padding, length and delay."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from workbench.arrays import Doubles, Floats, Spectra
+from workbench.dsp.jit import kernel
+
+WINDOWS = {"sqrt-hann": "Square-root Hann", "hann": "Hann", "hamming": "Hamming"}
+
+
+@dataclass(frozen=True)
+class Framing:
+    """Frame m is centred on sample m·hop, and its phases refer to that centre.
+
+    The window has unit energy, so white noise of variance σ² has power σ² in every bin."""
+
+    rate: int
+    length: int
+    hop: int
+    size: int  # of the DFT
+    shape: str
+
+    @classmethod
+    def timed(cls, rate: int, frame_ms: float, overlap: float, shape: str, padding: int = 1) -> "Framing":
+        """`overlap` is a share of the frame; the DFT is at least `padding` times as long as the frame."""
+        half = round(rate * frame_ms / 2000)
+        size = 2 * scipy.fft.next_fast_len(half * padding, real=True)
+        return cls(rate, 2 * half, max(1, round(2 * half * (1 - overlap))), size, shape)
+
+    @property
+    def bins(self) -> int:
+        return self.size // 2 + 1
+
+    @property
+    def hop_s(self) -> float:
+        return self.hop / self.rate
+
+    @property
+    def bin_hz(self) -> float:
+        return self.rate / self.size
+
+    @property
+    def frequencies(self) -> Doubles:
+        return np.arange(self.bins) * self.bin_hz
+
+    def bins_below(self, hz: float) -> int:
+        """How many bins lie at or below a frequency."""
+        return min(self.bins, int(hz / self.bin_hz) + 1)
+
+    def count(self, samples: int) -> int:
+        """How many frames cover that many samples; the last is centred at or past the end."""
+        return -(-samples // self.hop) + 1
+
+    def per_hop(self, smoothing: float, at_hop_s: float) -> float:
+        """The smoothing factor that has, at this hop, the time constant that `smoothing` has at another."""
+        return float(smoothing ** (self.hop_s / at_hop_s))
+
+    @cached_property
+    def window(self) -> Floats:
+        cosine = np.cos(2 * np.pi * np.arange(self.length) / self.length)
+        window = 0.54 - 0.46 * cosine if self.shape == "hamming" else 0.5 - 0.5 * cosine
+        if self.shape == "sqrt-hann":
+            window = np.sqrt(window)
+        return (window / np.linalg.norm(window)).astype(np.float32)
+
+    def analyse(self, samples: Floats) -> Spectra:
+        """(samples,) → (frames, bins). The signal is mirrored at its ends."""
+        half = self.length // 2
+        beyond = (self.count(len(samples)) - 1) * self.hop + half - len(samples)
+        padded = np.pad(samples, (half, beyond), mode="reflect")
+        frames = np.empty((self.count(len(samples)), self.size), np.float32)
+        _cut(padded, self.window, self.hop, frames)
+        return scipy.fft.rfft(frames, overwrite_x=True)
+
+    def synthesise(self, spectra: Spectra, samples: int) -> Floats:
+        """The inverse of `analyse`. Only square-root Hann frames are windowed again, as in the papers."""
+        taper = self.window if self.shape == "sqrt-hann" else np.ones_like(self.window)
+        padded = np.zeros(len(spectra) * self.hop + self.length, np.float32)
+        _overlap_add(scipy.fft.irfft(spectra, self.size), self.window, taper, self.hop, padded)
+        return padded[self.length // 2 :][:samples]
+
+
+def power(spectra: Spectra) -> Floats:
+    """|Y|² of (frames, bins)."""
+    squares = np.empty(spectra.shape, np.float32)
+    _square(spectra, squares)
+    return squares
+
+
+@kernel
+def _square(spectra: Spectra, squares: Floats) -> None:
+    for m in range(len(spectra)):
+        row, out = spectra[m], squares[m]
+        for k in range(len(row)):
+            out[k] = row[k].real * row[k].real + row[k].imag * row[k].imag
+
+
+@kernel
+def _cut(padded: Floats, window: Floats, hop: int, frames: Floats) -> None:
+    half = len(window) // 2
+    rising, falling = window[:half], window[half:]
+    for m in range(len(frames)):
+        early, late = padded[m * hop :], padded[m * hop + half :]
+        head, tail = frames[m], frames[m, -half:]
+        for n in range(half):
+            head[n] = late[n] * falling[n]
+        frames[m, half:-half] = 0
+        for n in range(half):
+            tail[n] = early[n] * rising[n]
+
+
+@kernel
+def _overlap_add(frames: Floats, window: Floats, taper: Floats, hop: int, padded: Floats) -> None:
+    length, half = len(window), len(window) // 2
+    weight = window * taper
+    steady = np.zeros(hop, np.float32)
+    for n in range(length):
+        steady[n % hop] += weight[n]
+    scaled = taper / steady[np.arange(length) % hop]
+    rising, falling = scaled[:half], scaled[half:]
+    for m in range(len(frames)):
+        early, late = padded[m * hop :], padded[m * hop + half :]
+        head, tail = frames[m], frames[m, -half:]
+        for n in range(half):
+            early[n] += tail[n] * rising[n]
+        for n in range(half):
+            late[n] += head[n] * falling[n]
+    # Fewer frames overlap at the two ends.
+    end = (len(frames) - 1) * hop + half
+    for first, stop in ((half, min(length, end)), (max(length, end - half), end)):
+        for n in range(first, stop):
+            present = np.float32(0)
+            for m in range(max(0, (n - length) // hop + 1), min(len(frames), n // hop + 1)):
+                present += weight[n - m * hop]
+            padded[n] *= steady[n % hop] / present

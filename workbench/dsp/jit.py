@@ -1,0 +1,41 @@
+"""Numba kernels that cost nothing until they are first called."""
+
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Everything that lets loops vectorise, without the promise that no value is NaN or infinite.
+_FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        self._function, self._options = function, options
+        update_wrapper(self, function)
+
+    @cached_property
+    def compiled(self) -> Any:
+        import numba
+
+        options = {"cache": True, "nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+        return numba.njit(**options | self._options)(self._function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Lets one kernel call another."""
+        return self.compiled._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, cache on disk and release the GIL. Arguments are positional."""
+    return cast(Function, _Kernel(function))
+
+
+def inlined(function: Function) -> Function:
+    """A small kernel that melts into its callers, so that their loops still vectorise."""
+    return cast(Function, _Kernel(function, forceinline=True))

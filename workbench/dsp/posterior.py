@@ -1,0 +1,29 @@
+"""The estimator that M-SPU and M-SD share (McCallum and Guillemin, 2013), for one bin."""
+
+import numpy as np
+from numpy import float32 as f32
+
+from workbench.dsp.fastmath import TINY, exp
+from workbench.dsp.jit import inlined
+
+
+@inlined
+def amplitude(nu: f32) -> f32:
+    """Â/√λ of (11), the mean of a Rice variable. Its square is ν + ½ and a rational fit of the rest."""
+    rest = (f32(0.2854051) + nu * (f32(0.007348737) + nu * f32(0.009226465))) / (
+        f32(1) + nu * (f32(0.7788405) + nu * (f32(0.2671166) + nu * f32(0.06129583)))
+    )
+    return np.sqrt(nu + f32(0.5) + rest)
+
+
+@inlined
+def posterior(y_re: f32, y_im: f32, mu_re: f32, mu_im: f32, xi: f32, noise: f32) -> tuple[f32, f32, f32]:
+    """Â·e^(i·arg ζ) by (11) and (23), as two parts, and c/Λ: how much likelier noise alone is."""
+    rest = f32(1) / (f32(1) + xi)
+    omega = xi * rest
+    zeta_re, zeta_im = omega * y_re + rest * mu_re, omega * y_im + rest * mu_im
+    nu = (zeta_re * zeta_re + zeta_im * zeta_im) / noise / omega
+    gain = amplitude(nu) / np.sqrt(nu + TINY)
+    off_mean = (y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)
+    absence_odds = (f32(1) + xi) * exp((off_mean * rest - y_re * y_re - y_im * y_im) / noise)
+    return gain * zeta_re, gain * zeta_im, absence_odds

@@ -1,0 +1,205 @@
+"""Runs a method over a recording: guides, blocks, channels and threads, written once for every method."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.arrays import Doubles, Floats
+from workbench.audio.track import ArrayTrack, Track
+from workbench.dsp.fastmath import TINY
+from workbench.dsp.framing import power
+from workbench.dsp.pitch_track import PitchTrack
+from workbench.errors import WorkbenchError
+from workbench.methods.base import OPENING_S, Block, Estimate
+from workbench.methods.recipe import Recipe
+
+BLOCK_S = 30.0
+BLOCK_SAMPLES = 1_500_000  # shortens the blocks above 48 kHz, to bound memory
+SHORTEST_NOISE_S = 0.1
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+MOST_THREADS = 4  # on one recording: each holds a block's spectra
+
+Span = tuple[int, int]
+Rows = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Guides:
+    """What is known besides the recording. Each overrides the settings' way to find the same thing."""
+
+    noise: Track | None = None  # noise alone
+    pitch: Mapping[int, PitchTrack] = field(default_factory=dict)  # by channel
+    reference: Track | None = None  # the clean speech, for pitch=clean
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """The finished part of one block."""
+
+    start: int
+    audio: Floats  # (frames, channels), before the strength is applied
+    times: Doubles  # of the rows of the traces and maps
+    traces: list[Rows]  # by channel; see `Estimate`
+    maps: list[Rows]
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.audio)
+
+
+class Run:
+    """One recipe on one recording. The cuts depend on these alone, so the thread count changes nothing."""
+
+    def __init__(self, source: Track, recipe: Recipe, guides: Guides | None = None) -> None:
+        self.source, self.recipe = source, recipe
+        self.guides = guides or Guides()
+        self.framing = recipe.settings.framing(source.rate)
+        self.warnings: list[str] = []
+        self.spans = self._cut()
+        self._noise = self._learn_noise()
+        self._pitch = self._given_pitch()
+
+    def process(self, span: Span, inspect: bool = False, channel: int | None = None) -> Piece:
+        """One of `spans`: every channel, or just the one given. Any thread may call this."""
+        hop = self.framing.hop
+        margin = round(self.recipe.settings.margin_s / self.framing.hop_s) * hop
+        start, stop = max(0, span[0] - margin), min(self.source.frames, span[1] + margin)
+        samples = np.ascontiguousarray(self.source.read(start, stop).T)
+        channels = range(self.source.channels) if channel is None else [channel]
+        done: dict[int, Estimate] = {}
+        for each in channels:
+            twin = next((other for other in done if np.array_equal(samples[other], samples[each])), None)
+            done[each] = self._estimate(samples[each], each, start, inspect) if twin is None else done[twin]
+        rows = slice((span[0] - start) // hop, -((start - span[1]) // hop))
+        return Piece(
+            span[0],
+            np.stack([each.audio[span[0] - start : span[1] - start] for each in done.values()], axis=1),
+            (start // hop + np.arange(rows.start, rows.stop)) * self.framing.hop_s,
+            [{name: values[rows] for name, values in each.traces.items()} for each in done.values()],
+            [{name: values[rows] for name, values in each.maps.items()} for each in done.values()],
+        )
+
+    def pieces(self, threads: int = CORES, focus: Callable[[], int] = lambda: 0) -> Iterator[Piece]:
+        """Every piece, from the frame that `focus` names onwards. Stop iterating to cancel."""
+        waiting = list(self.spans)
+
+        def take() -> Span:
+            frame = focus()
+            return waiting.pop(next((i for i, span in enumerate(waiting) if span[1] > frame), -1))
+
+        threads = min(threads, MOST_THREADS, len(waiting))
+        if threads <= 1:
+            while waiting:
+                yield self.process(take())
+            return
+        running: deque[Future[Piece]] = deque()
+        pool = ThreadPoolExecutor(threads)
+        try:
+            while waiting or running:
+                while waiting and len(running) <= threads:
+                    running.append(pool.submit(self.process, take()))
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def at_strength(self, piece: Piece) -> Floats:
+        """x̂ + g·(y − x̂): linear, so the window applies it to stored results without a new run."""
+        mixed = self.source.read(piece.start, piece.stop)
+        mixed -= piece.audio
+        mixed *= np.float32(self.recipe.settings.floor)
+        mixed += piece.audio
+        return mixed
+
+    def _cut(self) -> list[Span]:
+        frames, hop = self.source.frames, self.framing.hop
+        count = -(-frames // min(round(BLOCK_S * self.source.rate), BLOCK_SAMPLES))
+        count += count % 2 if count > 1 else 0  # an even number keeps two cores busy to the end
+        starts = [frames * index // count // hop * hop for index in range(count)]
+        return list(zip(starts, [*starts[1:], frames], strict=False))
+
+    def _estimate(self, samples: Floats, channel: int, start: int, inspect: bool) -> Estimate:
+        reference = None
+        if self.guides.reference and self._pitch_setting == "clean":
+            clean = self.guides.reference.read(start, start + len(samples))
+            reference = np.ascontiguousarray(clean[:, channel % clean.shape[1]])
+        noise = None if self._noise is None else self._noise[channel % len(self._noise)]
+        first_frame = start // self.framing.hop
+        block = Block(samples, self.framing, first_frame, noise, self._pitch.get(channel), reference, inspect)
+        return self.recipe.method.module.enhance(block, self.recipe.settings)
+
+    def _learn_noise(self) -> Floats | None:
+        """The mean power of the noise alone, (channels, bins)."""
+        span = self.recipe.settings.noise_span()
+        if self.guides.noise:
+            track, start, stop = self.guides.noise, 0, self.guides.noise.frames
+        elif span and self.source.frames:
+            track = self.source
+            opening = getattr(self.recipe.settings, "noise", "") == "opening"
+            start = _first_sound(track) if opening else round(span[0] * track.rate)
+            stop = min(track.frames, start + round((span[1] - span[0]) * track.rate))
+            if opening and start == track.frames:
+                return np.full((1, self.framing.bins), TINY)
+        else:
+            return None
+        if stop - start < SHORTEST_NOISE_S * track.rate:
+            raise WorkbenchError(
+                f"Learning the noise needs at least {SHORTEST_NOISE_S:g} s of it, but the stretch has "
+                f"{max(0, stop - start) / track.rate:.3g} s of the {track.duration:.3g} s that are there."
+            )
+        total, sounding = np.zeros((track.channels, self.framing.bins)), np.zeros((track.channels, 1))
+        for chunk in track.chunks(start, stop, BLOCK_SAMPLES):
+            for channel, samples in enumerate(chunk.T):
+                powers = power(self.framing.analyse(samples))
+                total[channel] += powers.sum(axis=0)
+                sounding[channel] += np.count_nonzero(powers.any(axis=1))
+        if not sounding.any():
+            raise WorkbenchError(
+                "Learning the noise needs a stretch with noise in it; this one is all zeros."
+            )
+        if span == (0.0, OPENING_S) and not self.guides.noise and _swells(track.read(start, stop)):
+            self.warnings.append("The opening 495 ms seem to hold speech, which is then taken for noise.")
+        return np.maximum(total / np.maximum(sounding, 1), TINY).astype(np.float32)
+
+    @property
+    def _pitch_setting(self) -> str | None:
+        return getattr(self.recipe.settings, "pitch", None)
+
+    def _given_pitch(self) -> Mapping[int, PitchTrack]:
+        source = self._pitch_setting
+        if source == "clean" and not (self.guides.reference or self.guides.pitch):
+            raise WorkbenchError("pitch=clean needs the clean reference, and this recording has none.")
+        if source is None or source in self.recipe.settings.declarations()["pitch"].choices:
+            return self.guides.pitch
+        from workbench.audio.pitch_files import read_pitch
+
+        track = PitchTrack(*read_pitch(Path(source)))
+        return {**dict.fromkeys(range(self.source.channels), track), **self.guides.pitch}
+
+
+def _first_sound(track: Track) -> int:
+    """Editors and codecs put digital silence first, and that says nothing about the noise."""
+    position = 0
+    for chunk in track.chunks():
+        if chunk.any():
+            return position + int(chunk.any(axis=1).argmax())
+        position += len(chunk)
+    return position
+
+
+def _swells(samples: Floats) -> bool:
+    """Whether the loudest tenth stands 6 dB over the quiet ones, as speech does and steady noise does not."""
+    levels = np.sort([np.mean(np.square(part)) for part in np.array_split(samples, 10)])
+    return bool(levels[-1] > 4 * levels[1])
+
+
+def run_on_samples(samples: Floats, rate: int, recipe: Recipe, guides: Guides | None = None) -> Floats:
+    """The finished audio in the input's shape, on the calling thread: for callers with many short files."""
+    run = Run(ArrayTrack(samples, rate), recipe, guides)
+    return np.concatenate([run.at_strength(piece) for piece in run.pieces(threads=1)]).reshape(samples.shape)
