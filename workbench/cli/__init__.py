@@ -1,0 +1,75 @@
+"""The command line. Only the chosen command's module is loaded, so that --help answers at once.
+
+A command's module gives `add_arguments(parser)` and `run(arguments) -> exit status`."""
+
+import argparse
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from workbench.errors import UsageError, WorkbenchError
+
+PROGRAM = "speech-workbench"
+DONE, FAILED, MISUSED, INTERRUPTED = 0, 1, 2, 130
+COMMANDS = {
+    "enhance": "Reduce the noise in files or whole folders",
+    "methods": "List the methods, or the settings of one",
+    "evaluate": "Score methods on a corpus with clean references",
+    "mix": "Mix clean speech with noise at a chosen SNR",
+    "listen": "Run a listening test, or work out its results",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)
+        if sys.stdout:
+            sys.stdout.flush()
+    except WorkbenchError as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        return MISUSED if isinstance(error, UsageError) else FAILED
+    except KeyboardInterrupt:
+        print(f"\n{PROGRAM}: Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; Python would complain once more on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    return status
+
+
+def _run_command(name: str, words: list[str]) -> int:
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=f"{COMMANDS[name]}.")
+    command.add_arguments(parser)
+    return command.run(parser.parse_args(words))
+
+
+def _open_window(words: list[str]) -> int:
+    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        PROGRAM,
+        usage="%(prog)s [FILE ...]\n       %(prog)s COMMAND [--help] ...",
+        description="See, hear, compare and export speech enhancement results.",
+        epilog=f"commands:\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="recordings or a project to open")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(PROGRAM, version(PROGRAM))
+        return DONE
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise WorkbenchError(f"The window needs a display; without one, use {', '.join(COMMANDS)}.")
+    from workbench.ui.app import run
+
+    return run(arguments.files)
