@@ -22,8 +22,15 @@ def posterior(y_re: f32, y_im: f32, mu_re: f32, mu_im: f32, xi: f32, noise: f32)
     rest = f32(1) / (f32(1) + xi)
     omega = xi * rest
     zeta_re, zeta_im = omega * y_re + rest * mu_re, omega * y_im + rest * mu_im
-    nu = (zeta_re * zeta_re + zeta_im * zeta_im) / noise / omega
+    nu = min((zeta_re * zeta_re + zeta_im * zeta_im) / (noise * omega), f32(1e9))
     gain = amplitude(nu) / np.sqrt(nu + TINY)
     off_mean = (y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)
     absence_odds = (f32(1) + xi) * exp((off_mean * rest - y_re * y_re - y_im * y_im) / noise)
     return gain * zeta_re, gain * zeta_im, absence_odds
+
+
+@inlined
+def prior_snr(previous: f32, observed: f32, noise: f32, alpha: f32, xi_min: f32) -> f32:
+    """The decision-directed ξ of (25), from the last estimate's and this frame's power about the mean."""
+    uncertainty = alpha * previous + (f32(1) - alpha) * max(observed - noise, f32(0))
+    return min(max(uncertainty / noise, xi_min), f32(1e9))
