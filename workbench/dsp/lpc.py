@@ -50,7 +50,7 @@ def _without_root(polynomials: Doubles, root: int) -> Doubles:
 
 
 def _root_angles(palindromes: Doubles) -> Doubles:
-    """On the unit circle these are Chebyshev series in cos ω, whose roots are a small matrix's eigenvalues."""
+    """On the unit circle these are Chebyshev series in cos ω, whose roots are a matrix's eigenvalues."""
     degree = palindromes.shape[1] // 2
     if degree < 2:
         return np.arccos(np.clip(-palindromes[:, 1 : degree + 1] / 2, -1, 1))
