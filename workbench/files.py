@@ -8,19 +8,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from workbench import leftovers
 from workbench.errors import WorkbenchError
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A hidden path beside `path`, with its suffix, which becomes `path` if the block ends well."""
-    partial = path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
+    partial = path.with_name(f"{leftovers.PREFIX}{secrets.token_hex(4)}{path.suffix}")
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise WorkbenchError(f"Cannot write {path}: it is read-only.")
-        partial.touch()
-        yield partial
-        partial.replace(path)
+        with leftovers.noted(partial):
+            partial.touch()
+            yield partial
+            partial.replace(path)
     except OSError as error:
         raise WorkbenchError(f"Cannot write {path}: {reason(error)}.") from error
     finally:

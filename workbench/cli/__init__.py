@@ -46,7 +46,9 @@ def _run_command(name: str, words: list[str]) -> int:
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=f"{COMMANDS[name]}.")
     command.add_arguments(parser)
-    return command.run(parser.parse_args(words))
+    arguments = parser.parse_args(words)
+    _sweep()
+    return command.run(arguments)
 
 
 def _open_window(words: list[str]) -> int:
@@ -72,4 +74,11 @@ def _open_window(words: list[str]) -> int:
         raise WorkbenchError(f"The window needs a display; without one, use {', '.join(COMMANDS)}.")
     from workbench.ui.app import run
 
+    _sweep()
     return run(arguments.files)
+
+
+def _sweep() -> None:
+    from workbench.leftovers import sweep
+
+    sweep()

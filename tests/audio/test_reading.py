@@ -1,0 +1,237 @@
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+from tests.audio.made_files import encode, strongest_hz, tone
+from tests.signals import decibels, noise
+from workbench.audio import limits
+from workbench.audio.reading import STRETCH_SAMPLES, SUFFIXES, AudioFile, load
+from workbench.errors import WorkbenchError
+
+RATE = 16000
+
+
+def saved(path, samples, rate=RATE, **options):
+    soundfile.write(path, samples, rate, **options)
+    return path
+
+
+def patch(path, offset, data):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "subtype"),
+    [
+        *[("a.wav", "WAV", each) for each in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE")],
+        *[("a.wav", "WAV", each) for each in ("ULAW", "ALAW")],
+        *[("a.flac", "FLAC", each) for each in ("PCM_S8", "PCM_16", "PCM_24")],
+        ("a.wav", "WAVEX", "PCM_24"),
+        ("a.wav", "RF64", "PCM_16"),
+        ("a.w64", "W64", "FLOAT"),
+        ("a.aiff", "AIFF", "PCM_24"),
+        ("a.sph", "NIST", "PCM_16"),
+        ("timit.WAV", "NIST", "ULAW"),
+        ("a.au", "AU", "PCM_16"),
+        ("a.caf", "CAF", "PCM_16"),
+        ("really flac.mp3", "FLAC", "PCM_16"),
+    ],
+)
+def test_lossless_files_match_soundfile(tmp_path, name, kind, subtype):
+    path = saved(tmp_path / name, tone(0.7, RATE, channels=2), format=kind, subtype=subtype)
+    file = load(path)
+    assert (file.subtype, file.track.rate, file.warnings) == (subtype, RATE, [])
+    np.testing.assert_array_equal(file.track.read(), soundfile.read(path, dtype="float32")[0])
+    assert path.suffix.lower() in SUFFIXES
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "video", "subtype"),
+    [
+        ("a.mp3", "libmp3lame", False, None),
+        ("a.opus", "libopus", False, None),
+        ("a.webm", "libopus", False, None),
+        ("a.M4A", "aac", False, None),
+        ("a.aac", "aac", False, None),
+        ("a.m4a", "alac", False, "PCM_24"),
+        ("a.mp4", "aac", True, None),
+        ("a.mkv", "aac", True, None),
+        ("a.mov", "pcm_s16be", True, "PCM_16"),
+    ],
+)
+def test_compressed_files_and_videos(tmp_path, name, codec, video, subtype):
+    file = load(encode(tmp_path / name, tone(1, 48000, channels=2), 48000, codec, video))
+    assert (file.subtype, file.warnings) == (subtype, [])
+    assert file.track.duration == pytest.approx(1, abs=0.05)
+    assert strongest_hz(file.track.read(), 48000) == pytest.approx([440, 880], abs=2)
+
+
+@pytest.mark.parametrize(("kind", "channels"), [("WAV", 3), ("WAV", 11), ("WAV", 64), ("OGG", 12)])
+def test_many_channels_keep_their_order(tmp_path, kind, channels):
+    file = load(saved(tmp_path / "a", tone(0.5, RATE, 100, channels), format=kind))
+    assert strongest_hz(file.track.read(), RATE) == pytest.approx(100 * np.arange(1, channels + 1))
+
+
+@pytest.mark.parametrize("seconds", [0.5, 2.7, 13.1])
+def test_vorbis_is_read_to_the_sample(tmp_path, seconds):
+    path = saved(tmp_path / "a.ogg", tone(seconds, 20000, 100))
+    np.testing.assert_allclose(load(path).track.read()[:, 0], soundfile.read(path)[0], atol=1e-5)
+
+
+def test_amr_keeps_its_pauses(tmp_path):
+    speech, comfort_noise, nothing = b"\x3c" + bytes(31), b"\x44" + bytes(5), b"\x7c"
+    (path := tmp_path / "memo.amr").write_bytes(b"#!AMR\n" + (speech * 20 + comfort_noise + nothing * 29) * 2)
+    file = load(path)
+    assert (file.track.rate, file.track.duration, file.warnings) == (8000, 2.0, [])
+
+
+@pytest.mark.parametrize(
+    "name", ["интервью 会议 🎙.WAV", "10:30.wav", "concat:a.wav", "pipe:0", "%d.wav", os.fsdecode(b"\xe9.wav")]
+)
+def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path / "a.wav", tone(1, RATE))
+    saved(tmp_path / "b.wav", tone(0.5, RATE)).rename(name)
+    assert load(Path(name)).track.duration == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("list.wav", "ffconcat version 1.0\nfile other.mp3\n"),
+        ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.mp3\n#EXT-X-ENDLIST\n"),
+    ],
+)
+def test_a_playlist_does_not_open_other_files(tmp_path, name, text):
+    saved(tmp_path / "other.mp3", tone(1, RATE))
+    (tmp_path / name).write_text(text)
+    with pytest.raises(WorkbenchError, match="not an audio file"):
+        load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: None, "no such file"),
+        (Path.touch, "is empty"),
+        (Path.mkdir, "a folder"),
+        (lambda path: path.write_text("minutes of the meeting\n" * 99), "not an audio file"),
+        (lambda path: saved(path, np.zeros(0), format="WAV"), "is empty"),
+        (lambda path: encode(path, np.zeros(1), RATE, None, video=True), "has no sound"),
+        (lambda path: saved(path, np.zeros(9), 4000, format="WAV"), "4000 Hz"),
+        (lambda path: saved(path, np.zeros(9), 768000, format="WAV"), "768000 Hz"),
+        (lambda path: saved(path, np.zeros((9, 65)), format="WAV"), "65 channels"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(tmp_path, make, cause):
+    make(tmp_path / "bad.mp4")
+    with pytest.raises(WorkbenchError, match=rf"bad\.mp4.*{cause}"):
+        load(tmp_path / "bad.mp4")
+
+
+def test_too_long_is_refused_by_the_header_or_else_while_decoding(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LONGEST_HOURS", 1 / 3600)
+    with pytest.raises(WorkbenchError, match="the limit is"):
+        AudioFile(saved(tmp_path / "a.wav", tone(2, RATE)))
+    patch(path := saved(tmp_path / "a.flac", tone(2, RATE)), 22, bytes(4))
+    file = AudioFile(path)
+    with pytest.raises(WorkbenchError, match="the limit is"):
+        list(file.decode())
+
+
+def test_nan_and_infinity_are_repaired_with_a_warning(tmp_path):
+    samples = tone(1, RATE)
+    samples[[100, 200, 300], 0] = np.nan, np.inf, -1e30
+    file = load(saved(tmp_path / "a.wav", samples, subtype="FLOAT"))
+    samples[[100, 200, 300]] = 0
+    np.testing.assert_array_equal(file.track.read(), samples)
+    assert "a.wav has 3 NaN" in file.warnings[0]
+
+
+@pytest.mark.parametrize("size", [0, 2048, 0x7FFFFFFF, 0xFFFFFFFF])
+def test_a_wav_header_that_was_never_finalised(tmp_path, size):
+    path = saved(tmp_path / "a.wav", tone(3, RATE))
+    expected = load(path).track.read()
+    patch(path, 4, struct.pack("<I", min(size + 36, 0xFFFFFFFF)))
+    patch(path, 40, struct.pack("<I", size))
+    assert AudioFile(path).track.duration == pytest.approx(3, abs=0.01)
+    np.testing.assert_array_equal(load(path).track.read(), expected)
+
+
+@pytest.mark.parametrize("tag", [b"LIST\xec\x03\0\0INFO", b"ID3\3\0\0\0\0\7\x68", b"id3 \xe8\x03\0\0"])
+def test_tags_after_the_sound_are_not_sound(tmp_path, tag):
+    path = saved(tmp_path / "a.wav", tone(1, RATE))
+    path.write_bytes(path.read_bytes() + tag + b"\xe9" * 1000)
+    assert load(path).track.duration == 1
+
+
+def test_a_flac_header_that_claims_days(tmp_path):
+    patch(path := saved(tmp_path / "a.flac", tone(1, RATE)), 22, b"\xff" * 4)
+    assert load(path).track.duration == 1
+
+
+def test_a_variable_rate_mp3_without_a_length_header(tmp_path):
+    samples = np.concatenate([noise(1, RATE, 0.2), np.zeros(8 * RATE), tone(1, RATE)[:, 0]])
+    data = saved(tmp_path / "a.mp3", samples, bitrate_mode="VARIABLE", compression_level=0).read_bytes()
+    assert b"Xing" in data
+    (tmp_path / "a.mp3").write_bytes(data.replace(b"Xing", bytes(4)))
+    file = load(tmp_path / "a.mp3")
+    assert (file.track.duration, file.warnings) == (pytest.approx(10, abs=0.2), [])
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.ogg", "a.aac", "a.m4a", "a.mkv"])
+def test_a_file_cut_off_in_mid_frame(tmp_path, name):
+    path, samples = tmp_path / name, noise(12, RATE, 0.1)
+    if path.suffix in (".aac", ".m4a", ".mkv"):
+        encode(path, samples, RATE, "aac", options={"movflags": "faststart"})
+    else:
+        saved(path, samples)
+    whole = load(path).track.read()
+    os.truncate(path, path.stat().st_size * 2 // 3 | 1)
+    cut = load(path).track.read()
+    assert 6.5 * RATE < len(cut) < 8.5 * RATE
+    np.testing.assert_array_equal(cut[: 6 * RATE], whole[: 6 * RATE])
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.ogg", "a.m4a"])
+def test_sound_after_damage_keeps_its_time(tmp_path, name):
+    path, samples = tmp_path / name, noise(12, RATE, 0.1) + tone(12, RATE, 441.3)[:, 0]
+    encode(path, samples, RATE, "aac") if name == "a.m4a" else saved(path, samples)
+    whole = load(path).track.read()
+    patch(path, path.stat().st_size // 2, b"\x55" * 2000)
+    file = load(path)
+    assert file.track.duration == pytest.approx(len(whole) / RATE, abs=0.02)
+    assert name in file.warnings[0]
+    assert decibels(file.track.read(10 * RATE, 11 * RATE) - whole[10 * RATE : 11 * RATE]) < -25
+
+
+def test_lost_packets_of_a_call_become_silence(tmp_path):
+    track = load(encode(tmp_path / "a.webm", tone(2, 48000), 48000, "libopus", silent_from=1)).track
+    assert track.duration == pytest.approx(3, abs=0.01)
+    assert not track.read(50000, 90000).any()
+
+
+def test_a_stream_that_changes_rate_and_layout(tmp_path):
+    first = encode(tmp_path / "1.aac", tone(4, 44100, channels=2), 44100, "aac")
+    second = encode(tmp_path / "2.aac", tone(2, 22050, 1000), 22050, "aac")
+    (path := tmp_path / "both.aac").write_bytes(first.read_bytes() + second.read_bytes())
+    file = load(path)
+    assert (file.track.rate, file.track.duration) == (44100, pytest.approx(6.1, abs=0.1))
+    assert strongest_hz(file.track.read(200000, 244100), 44100) == pytest.approx([1000, 1000])
+    assert "changes its rate" in file.warnings[0]
+
+
+def test_decoding_yields_long_stretches_as_they_are_stored(tmp_path):
+    file = AudioFile(saved(tmp_path / "a.flac", tone(80, RATE)))
+    assert file.track.missing(0, file.track.frames) == 80 * RATE
+    stretches = file.decode()
+    first = next(stretches)
+    assert RATE <= len(first) < 2 * STRETCH_SAMPLES
+    assert file.track.missing(0, file.track.frames) == 80 * RATE - len(first)
+    np.testing.assert_array_equal(np.concatenate([first, *stretches]), file.track.read())
