@@ -25,7 +25,7 @@ JITTER_S, LONGEST_GAP_S = 0.25, 600.0  # a jump in the time stamps outside these
 LONGEST_VORBIS_PACKET = 8192
 DECODER_OPTIONS = {
     "flac": {"err_detect": "crccheck+explode"},  # or a damaged frame is a burst of noise
-    "vorbis": {"flags2": "+skip_manual"},  # FFmpeg trims the end of a short file wrongly
+    "vorbis": {"flags2": "+skip_manual"},  # FFmpeg trims a short file wrongly, so both ends are trimmed here
 }
 
 
@@ -142,7 +142,7 @@ class AudioFile:
         rate = self.track.rate
         tick = float(self._stream.time_base or 0) * rate
         jitter = 0 if self._box.format.name == "flac" else JITTER_S * rate
-        expected = math.inf
+        expected, priming = math.inf, self._stream.codec_context.name == "vorbis"
         for packet in self._packets():
             start = expected if packet.pts is None else packet.pts * tick
             if jitter + 0.5 < start - expected < LONGEST_GAP_S * rate:
@@ -153,6 +153,8 @@ class AudioFile:
             except av.FFmpegError:
                 yield min(round(length), rate)
             else:
+                if priming and frames:
+                    frames, priming = frames[1:], False
                 yield from frames
                 length = length or sum(frame.samples * rate / frame.sample_rate for frame in frames)
             expected = start + length
