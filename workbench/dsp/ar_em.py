@@ -1,19 +1,58 @@
 """Fast EM for an autoregressive signal in autoregressive noise (Kuropatwinski and Kleijn, 2014).
 
-All covariances are taken to be circulant, so the E-step is a Wiener filter on one frame's power spectrum.
-Only order + 1 lags and coefficients are ever transformed, which a small cosine matrix does faster than an FFT."""
+All covariances are taken to be circulant, so the E-step is a Wiener filter on a frame's power spectrum.
+Only order + 1 lags and coefficients are ever transformed, which a cosine matrix does faster than an FFT.
 
+The kernels work on a batch of frames. Spectra have a row per frame. Lags and models have a column per frame,
+as `lpc.solve` does, and a model's column is its polynomial followed by its variance."""
+
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy import float32 as f32
+from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles, Flags, Floats
 from workbench.dsp.fastmath import TINY, log
 from workbench.dsp.jit import inlined, kernel
-from workbench.dsp.lpc import correlate, solve
+from workbench.dsp.lpc import add_products, solve
 
+Counts = NDArray[np.intp]
+
+_BATCH = 64  # fits the cache, and is too small for BLAS to start threads of its own
 _WHITE_FLOOR = 1e-10  # keeps the equations solvable for a pure tone or an empty band
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A row per frame. A model's row is its polynomial followed by its variance."""
+
+    speech: Doubles
+    noise: Doubles
+    gain: Floats  # Ss/(Ss + Sn)
+    iterations: Counts  # that were kept
+    divergence: Doubles  # Itakura-Saito, of the frame from Ss + Sn; it falls as the likelihood rises
+
+
+def fit(heard: Floats, speech: Floats, noise: Floats, p: int, q: int, iterations: Counts) -> Fit:
+    """Fit models of orders p and q to first guesses of `speech` and `noise`, and improve them on `heard`.
+
+    All three are power spectra from 0 to π, (frames, bins). A frame has fewer iterations than asked for
+    if the next would make a model unstable, or would lower the likelihood."""
+    frames, bins = heard.shape
+    found = Fit(
+        np.empty((frames, p + 2)),
+        np.empty((frames, q + 2)),
+        np.empty((frames, bins), np.float32),
+        iterations.astype(np.intp),
+        np.empty(frames),
+    )
+    spectra = (np.ascontiguousarray(each, np.float32) for each in (heard, speech, noise))
+    alike = np.argsort(iterations, kind="stable")  # a batch runs as long as its longest frame
+    outputs = found.speech, found.noise, found.gain, found.iterations, found.divergence
+    _fit(*spectra, cosines(max(p, q), bins), alike, *outputs)
+    return found
 
 
 @lru_cache(maxsize=8)
@@ -22,74 +61,105 @@ def cosines(order: int, bins: int) -> Doubles:
     return np.cos(np.outer(np.arange(order + 1), np.linspace(0, np.pi, bins)))
 
 
-@inlined
-def inverse_envelope(model: Doubles, cos: Doubles, lags: Doubles, inverse: Doubles) -> None:
-    """|A|²/x² of a model, which is its polynomial followed by its variance x²."""
-    correlate(model[:-1], lags)
-    scale = 2 / model[-1]
-    inverse[:] = lags[0] * scale / 2
-    for j in range(1, len(lags)):
-        weight, row = lags[j] * scale, cos[j]
-        for k in range(len(inverse)):
-            inverse[k] += weight * row[k]
-
-
-@inlined
-def to_lags(spectrum: Doubles, cos: Doubles, lags: Doubles) -> None:
-    """The first values of the inverse DFT."""
-    last = len(spectrum) - 1
-    for j in range(len(lags)):
-        row = cos[j]
-        total = (spectrum[0] - spectrum[last] * row[last]) / -2
-        for k in range(last):
-            total += spectrum[k] * row[k]
-        lags[j] = total / last
-
-
-@inlined
-def expect(heard: Floats, inverses: Doubles, spectra: Doubles) -> float:
-    """The E-step: the expected power of speech and of noise, as two rows, from their inverse envelopes.
-
-    It returns the mean Itakura-Saito divergence of the frame from the model, which falls as the likelihood rises."""
-    inverse_speech, inverse_noise, speech, noise = inverses[0], inverses[1], spectra[0], spectra[1]
-    total = edges = 0.0
-    for k in range(len(heard)):
-        variance = 1 / (inverse_speech[k] + inverse_noise[k])
-        gain, rest = variance * inverse_noise[k], variance * inverse_speech[k]
-        speech[k], noise[k] = variance + gain * gain * heard[k], variance + rest * rest * heard[k]
-        ratio = max(heard[k], TINY) * inverse_speech[k] * gain
-        total += (ratio - log(f32(ratio)) - 1) * (0.5 if k == 0 or k == len(heard) - 1 else 1.0)
-    return (total - edges) / (len(heard) - 1)
-
-
-@inlined
-def maximise(spectrum: Doubles, cos: Doubles, lags: Doubles, model: Doubles) -> bool:
-    """The M-step for one of the two models, and whether the result is stable."""
-    to_lags(spectrum, cos, lags)
-    lags[0] += lags[0] * _WHITE_FLOOR + TINY
-    model[-1], stable = solve(lags, model[:-1])
-    return stable
+@kernel
+def _fit(
+    heard: Floats,
+    first_speech: Floats,
+    first_noise: Floats,
+    cos: Doubles,
+    alike: Counts,
+    speech_models: Doubles,
+    noise_models: Doubles,
+    gains: Floats,
+    iterations: Counts,
+    divergences: Doubles,
+) -> None:
+    bins, p, q = heard.shape[1], speech_models.shape[1] - 2, noise_models.shape[1] - 2
+    gain = np.empty(bins, f32)
+    for first in range(0, len(alike), _BATCH):
+        frames = alike[first : first + _BATCH]
+        speech, noise = np.empty((len(frames), bins)), np.empty((len(frames), bins))
+        for lane, m in enumerate(frames):
+            _copy(first_speech[m], speech[lane])
+            _copy(first_noise[m], noise[lane])
+        running, done = np.ones(len(frames), np.bool_), 0
+        while running.any():
+            speech_model, speech_stable = _maximise(to_lags(speech, cos[: p + 1]))
+            noise_model, noise_stable = _maximise(to_lags(noise, cos[: q + 1]))
+            inverse_envelopes(speech_model, cos, speech)
+            inverse_envelopes(noise_model, cos, noise)
+            for lane, m in enumerate(frames):
+                if not running[lane]:
+                    speech[lane] = noise[lane] = 1
+                    continue
+                divergence = expect(heard[m], speech[lane], noise[lane], gain)
+                if done and not (speech_stable[lane] and noise_stable[lane] and divergence <= divergences[m]):
+                    running[lane], iterations[m] = False, done - 1
+                    continue
+                running[lane], divergences[m] = done < iterations[m], divergence
+                _copy(speech_model[:, lane], speech_models[m])
+                _copy(noise_model[:, lane], noise_models[m])
+                _copy(gain, gains[m])
+            done += 1
 
 
 @kernel
-def fit(heard, noise, gain, cos, iterations, speech_models, noise_models, divergences) -> None:
-    bins, p, q = cos.shape[1], speech_models.shape[1] - 2, noise_models.shape[1] - 2
-    spectra, inverses = np.empty((2, bins)), np.empty((2, bins))
-    speech_lags, noise_lags = np.empty(p + 1), np.empty(q + 1)
-    speech_model, noise_model = np.empty(p + 2), np.empty(q + 2)
-    for m in range(len(heard)):
-        for k in range(bins):
-            spectra[0, k], spectra[1, k] = gain[m, k] * gain[m, k] * heard[m, k], noise[m, k]
-        best = np.inf
-        for done in range(iterations[m] + 1):
-            stable = maximise(spectra[0], cos, speech_lags, speech_model)
-            stable &= maximise(spectra[1], cos, noise_lags, noise_model)
-            inverse_envelope(speech_model, cos, speech_lags, inverses[0])
-            inverse_envelope(noise_model, cos, noise_lags, inverses[1])
-            divergence = expect(heard[m, :bins], inverses, spectra)
-            if done and not (stable and divergence <= best):
-                break
-            best, iterations[m], divergences[m] = divergence, done, divergence
-            speech_models[m], noise_models[m] = speech_model, noise_model
-            for k in range(bins):
-                gain[m, k] = inverses[1, k] / (inverses[0, k] + inverses[1, k])
+def inverse_envelopes(models: Doubles, cos: Doubles, inverses: Doubles) -> None:
+    """|A|²/x², as the cosine series whose terms are the polynomial's autocorrelation."""
+    terms = len(models) - 1
+    series, scales = np.zeros((terms, models.shape[1])), 1 / models[-1]
+    for j in range(terms):
+        for i in range(terms - j):
+            add_products(models[i], models[i + j], series[j])
+        for lane in range(len(scales)):
+            series[j, lane] *= scales[lane] * (2 if j else 1)
+    np.dot(series.T, cos[:terms], inverses)
+
+
+@inlined
+def expect(heard: Floats, speech: Doubles, noise: Doubles, gain: Floats) -> float:
+    """The E-step for one frame. It turns 1/Ss and 1/Sn into the expected powers, and gives the divergence."""
+    last = len(heard) - 1
+    total = -(_divergence(heard[0], 1 / (1 / speech[0] + 1 / noise[0]))) / 2
+    total -= _divergence(heard[last], 1 / (1 / speech[last] + 1 / noise[last])) / 2
+    for k in range(len(heard)):
+        variance = 1 / (speech[k] + noise[k])
+        share, rest = variance * noise[k], variance * speech[k]
+        total += _divergence(heard[k], speech[k] * share)
+        speech[k], noise[k] = variance + share * share * heard[k], variance + rest * rest * heard[k]
+        gain[k] = share
+    return total / last
+
+
+@kernel
+def to_lags(spectra: Doubles, cos: Doubles) -> Doubles:
+    """The first values of each spectrum's inverse DFT."""
+    lags, last = np.dot(cos, spectra.T), spectra.shape[1] - 1
+    for lane in range(len(spectra)):
+        for j in range(len(lags)):  # 0 and π stand once in the whole circle, and the other bins twice
+            lags[j, lane] = (
+                lags[j, lane] - (spectra[lane, 0] + spectra[lane, last] * cos[j, last]) / 2
+            ) / last
+    return lags
+
+
+@kernel
+def _maximise(lags: Doubles) -> tuple[Doubles, Flags]:
+    """The M-step: the models, and which of them are stable."""
+    models = np.empty((len(lags) + 1, lags.shape[1]))
+    for lane in range(lags.shape[1]):
+        lags[0, lane] += lags[0, lane] * _WHITE_FLOOR + TINY
+    return models, solve(lags, models[:-1], models[-1])
+
+
+@inlined
+def _divergence(heard: f32, inverse_model: float) -> float:
+    ratio = max(heard, TINY) * inverse_model
+    return ratio - log(max(f32(ratio), TINY)) - 1
+
+
+@inlined
+def _copy(source: NDArray[np.floating], target: NDArray[np.floating]) -> None:
+    """Many times faster than assigning to a slice."""
+    for k in range(len(target)):
+        target[k] = source[k]

@@ -11,18 +11,19 @@ import scipy
 from numpy import float32 as f32
 
 from workbench.arrays import Floats
-from workbench.dsp.fastmath import log
 from workbench.dsp.jit import inlined
 
-_POINTS, _SPAN = 64, 9.5  # each SNR runs from e^−9.5 to e^9.5, which is ±41 dB
-_STEPS_PER_NEPER = f32((_POINTS - 1) / (2 * _SPAN))
-_LOWEST, _HIGHEST = f32(math.exp(-_SPAN) * 1.001), f32(math.exp(_SPAN) / 1.001)
+# The grid is every float32 with one bit of mantissa (… 1, 1.5, 2, 3, 4 …) from −48 to 41 dB,
+# so that a value's leading bits number its cell, and the others give its place in the cell.
+_CELLS, _PLACE_BITS = 59, 22
+_FIRST = int(f32(2**-16).view(np.int32))
+_LAST = _FIRST + (_CELLS << _PLACE_BITS) - 1
 
 
 @lru_cache(maxsize=8)
 def gain_table(gamma: float, nu: float) -> Floats:
-    """E[a | y]/|y| over the grid, flattened, with the prior SNR as the slow index."""
-    snrs = np.exp(np.linspace(-_SPAN, _SPAN, _POINTS))
+    """E[a | y]/|y| as four bilinear coefficients per cell, with the prior SNR as the slow index."""
+    snrs = (_FIRST + (np.arange(_CELLS + 1, dtype=np.int32) << _PLACE_BITS)).view(f32).astype(float)
     heard = np.sqrt(snrs)[:, None]  # in units of the noise's amplitude
     # Even steps in u are logarithmic near a = 0, where the prior has its pole, and linear above.
     step = 0.6
@@ -32,29 +33,29 @@ def gain_table(gamma: float, nu: float) -> Floats:
     log_weight[0] -= math.log(-math.expm1(-gamma * nu * step))  # stands for all smaller amplitudes too
     log_likelihood = np.log(scipy.special.i0e(2 * a * heard)) - np.square(a - heard)
     unit_power = math.exp(math.lgamma(nu + 2 / gamma) - math.lgamma(nu))
-    table = np.empty((_POINTS, _POINTS), np.float32)
-    for row, xi in zip(table, snrs, strict=True):
+    gains = np.empty((len(snrs), len(snrs)), np.float32)
+    for row, xi in zip(gains, snrs, strict=True):
         exponent = log_likelihood + (log_weight - (unit_power / xi * a * a) ** (gamma / 2))
         posterior = np.exp(np.maximum(exponent - exponent.max(axis=1, keepdims=True), -60))
         row[:] = (posterior * a).sum(axis=1) / posterior.sum(axis=1) / heard[:, 0]
-    return table.ravel()
+    across, down = np.diff(gains, axis=1), np.diff(gains, axis=0)
+    return np.stack([gains[:-1, :-1], across[:-1], down[:, :-1], np.diff(across, axis=0)], axis=-1).ravel()
 
 
 @inlined
-def look_up(table: Floats, xi: Floats, snr: Floats, places: Floats, gain: Floats) -> None:
-    """One frame's gains, from its prior and posterior SNRs. `places` is room to work in, (2, bins)."""
-    rows, columns = places[0], places[1]
-    for k in range(len(gain)):
-        rows[k] = (log(min(max(xi[k], _LOWEST), _HIGHEST)) + f32(_SPAN)) * _STEPS_PER_NEPER
-        columns[k] = (log(min(max(snr[k], _LOWEST), _HIGHEST)) + f32(_SPAN)) * _STEPS_PER_NEPER
-    for k in range(len(gain)):
-        row, column = np.floor(rows[k]), np.floor(columns[k])
-        at = np.uint32(np.int32(row * f32(_POINTS) + column)) % np.uint32(_POINTS * _POINTS)
-        low = _between(table, at, columns[k] - column)
-        high = _between(table, at + np.uint32(_POINTS), columns[k] - column)
-        gain[k] = low + (rows[k] - row) * (high - low)
+def locate(xi: f32, snr: f32) -> tuple[np.uint32, f32, f32]:
+    """Where a prior and a posterior SNR lie in the table. Apart from `look_up`, since this half vectorises."""
+    row, down = _cell(xi)
+    column, across = _cell(snr)
+    return np.uint32(4 * (row * _CELLS + column)), down, across
 
 
 @inlined
-def _between(table: Floats, at: np.uint32, share: f32) -> f32:
-    return table[at] + share * (table[at + np.uint32(1)] - table[at])
+def look_up(table: Floats, at: np.uint32, down: f32, across: f32) -> f32:
+    return table[at] + across * table[at + 1] + down * (table[at + 2] + across * table[at + 3])
+
+
+@inlined
+def _cell(value: f32) -> tuple[np.int32, f32]:
+    steps = np.int32(min(max(f32(value).view(np.int32), np.int32(_FIRST)), np.int32(_LAST)) - _FIRST)
+    return np.int32(steps >> _PLACE_BITS), f32(np.int32(steps & (2**_PLACE_BITS - 1))) * f32(0.5**_PLACE_BITS)

@@ -4,14 +4,14 @@ All of it is float64: a spectrum that spans 70 dB leaves nothing of float32 in t
 
 import numpy as np
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles, Flags, Floats
 from workbench.dsp.jit import inlined, kernel
 
 
 def autocorrelation(frames: Floats | Doubles, order: int) -> Doubles:
     """Σ x[n]·x[n+j] for j = 0 … order: (frames, samples) → (frames, order + 1)."""
     lags = np.empty((len(frames), order + 1))
-    _correlate_rows(np.ascontiguousarray(frames, np.float64), lags)
+    _correlate(np.ascontiguousarray(frames, np.float64), lags)
     return lags
 
 
@@ -19,9 +19,9 @@ def levinson(lags: Doubles) -> tuple[Doubles, Doubles]:
     """Polynomials, (frames, order + 1), and prediction errors, (frames,), on the scale of the lags.
 
     Every model is stable: see `solve`. Silence gives [1, 0 … 0] and no error."""
-    polynomials, errors = np.empty(lags.shape), np.empty(len(lags))
-    _solve_rows(np.ascontiguousarray(lags, np.float64), polynomials, errors)
-    return polynomials, errors
+    polynomials, errors = np.empty(lags.shape[::-1]), np.empty(len(lags))
+    solve(np.ascontiguousarray(lags.T, np.float64), polynomials, errors)
+    return np.ascontiguousarray(polynomials.T), errors
 
 
 def envelope(polynomials: Floats | Doubles, variances: Floats | Doubles | float, bins: int) -> Doubles:
@@ -61,45 +61,47 @@ def _root_angles(palindromes: Doubles) -> Doubles:
     return np.arccos(np.clip(np.linalg.eigvals(colleague).real, -1, 1))
 
 
-@inlined
-def solve(lags: Doubles, polynomial: Doubles) -> tuple[float, bool]:
-    """Levinson's recursion for one frame: the prediction error, and whether it reached the full order.
+@kernel
+def solve(lags: Doubles, polynomials: Doubles, errors: Doubles) -> Flags:
+    """Levinson's recursion with a column per frame, so that the frames share the processor's vectors.
 
-    It stops at the last stable order, and leaves the higher coefficients zero."""
-    polynomial[:] = 0
-    polynomial[0], error = 1, lags[0]
-    for order in range(1, len(polynomial)):
-        mismatch = 0.0
+    A frame stops at its last stable order. The result says which frames reached the full order."""
+    frames = len(errors)
+    reflections, stable = np.empty(frames), np.ones(frames, np.bool_)
+    for m in range(frames):
+        polynomials[0, m], errors[m] = 1, lags[0, m]
+    for order in range(1, len(polynomials)):
+        mismatch = polynomials[order]
+        mismatch[:] = 0
         for j in range(order):
-            mismatch += polynomial[np.uintp(j)] * lags[np.uintp(order - j)]
-        if not abs(mismatch) < error:
-            return error, False
-        reflection = -mismatch / error
-        for j in range(order // 2 + 1):
-            early, late = np.uintp(j), np.uintp(order - j)
-            low, high = polynomial[early], polynomial[late]
-            polynomial[early], polynomial[late] = low + reflection * high, high + reflection * low
-        error += reflection * mismatch
-    return error, True
+            add_products(polynomials[j], lags[order - j], mismatch)
+        for m in range(frames):
+            stable[m] &= abs(mismatch[m]) < errors[m]
+            reflections[m] = -mismatch[m] / errors[m] if stable[m] else 0.0
+            errors[m] += reflections[m] * mismatch[m]
+            polynomials[order, m] = reflections[m]
+        for j in range(1, (order + 1) // 2):
+            early, late = polynomials[j], polynomials[order - j]
+            for m in range(frames):
+                early[m], late[m] = early[m] + reflections[m] * late[m], late[m] + reflections[m] * early[m]
+        if order % 2 == 0:
+            middle = polynomials[order // 2]
+            for m in range(frames):
+                middle[m] *= 1 + reflections[m]
+    return stable
 
 
 @inlined
-def correlate(samples: Doubles, lags: Doubles) -> None:
-    """`autocorrelation` of one frame."""
-    for j in range(len(lags)):
-        total = 0.0
-        for n in range(len(samples) - j):
-            total += samples[np.uintp(n)] * samples[np.uintp(n + j)]
-        lags[j] = total
+def add_products(first: Doubles, second: Doubles, totals: Doubles) -> None:
+    for m in range(len(totals)):
+        totals[m] += first[m] * second[m]
 
 
 @kernel
-def _correlate_rows(frames: Doubles, lags: Doubles) -> None:
+def _correlate(frames: Doubles, lags: Doubles) -> None:
     for m in range(len(frames)):
-        correlate(frames[m], lags[m])
-
-
-@kernel
-def _solve_rows(lags: Doubles, polynomials: Doubles, errors: Doubles) -> None:
-    for m in range(len(lags)):
-        errors[m] = solve(lags[m], polynomials[m])[0]
+        for j in range(lags.shape[1]):
+            early, late, total = frames[m], frames[m, j:], 0.0
+            for n in range(len(late)):
+                total += early[n] * late[n]
+            lags[m, j] = total

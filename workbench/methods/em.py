@@ -1,58 +1,146 @@
 """EM: autoregressive models of speech and noise, fitted to each frame (Kuropatwinski and Kleijn, 2014)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.dsp import ar_em
+from workbench.arrays import Doubles, Floats, Spectra
+from workbench.dsp import ar_em, lpc
+from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import power
+from workbench.dsp.jit import kernel
 from workbench.methods import a2
 from workbench.methods.base import Block, Estimate
 from workbench.settings import setting
 
 BLEND_HZ = 500
+# Estimated frame SNR in dB → iterations from there up, and none below. Fitted by tests/benchmarks/em_schedule.py.
 SCHEDULE = {0: 1, 5: 3, 15: 5, 20: 10}
 
 
 @dataclass(frozen=True)
 class Settings(a2.Settings):
-    iterations: int | None = setting(None, 0, 200, unset="by-snr", label="Iterations", help="x")
-    p: int = setting(10, 2, 48, label="Speech order p", help="x")
-    q: int = setting(2, 0, 32, label="Noise order q", help="x")
-    band_hz: float = setting(4000.0, 3000.0, 8000.0, unit="Hz", label="Model band", help="x")
+    """A2's settings shape the starting point."""
+
+    iterations: int | None = setting(
+        None,
+        0,
+        200,
+        unset="by-snr",
+        label="Iterations",
+        help="EM steps in every frame; by-snr gives clear frames more, and noisy frames none",
+    )
+    p: int = setting(
+        10,
+        2,
+        48,
+        label="Speech order p",
+        help="Poles of the speech model: 10 follow the formants, and more follow finer detail",
+    )
+    q: int = setting(
+        2,
+        0,
+        32,
+        label="Noise order q",
+        help="Poles of the noise model: 0 is white noise, 2 a slope or one hump, and more fit hum and whine",
+    )
+    band_hz: float = setting(
+        4000.0,
+        3000.0,
+        8000.0,
+        unit="Hz",
+        label="Model band",
+        help="The models describe the sound below this frequency; A2 cleans what lies above",
+    )
 
 
-DEFAULTS = Settings(p=20, q=10, alpha=0.96)
+DEFAULTS = Settings(p=32, q=20)
 PAPER = Settings(max_reduction_db=None, noise="hendriks", frame_ms=25, window="hann")
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
     framing = block.framing
-    noisy = framing.analyse(block.samples)
-    heard = power(noisy)
+    spectra = framing.analyse(block.samples)
+    heard = power(spectra)
     noise = block.noise_power(heard, settings.noise)
-    start, xi = a2.gains(heard, noise, block, settings)
-    gain, frames, bins = start.copy(), len(heard), framing.bins_below(settings.band_hz)
+    bins = framing.bins_below(settings.band_hz)
+    band_hz, noisy = (bins - 1) * framing.bin_hz, spectra[:, :bins].copy()
+    maps = a2.suppress(spectra, noise, framing, settings, block.inspect)
+    if block.inspect:
+        maps["start"] = spectra.copy()
+
+    speech, noise = power(spectra[:, :bins].copy()), noise[:, :bins]
     if settings.iterations is None:
-        snr = (start**2 * heard)[:, :bins].sum(1) / noise[:, :bins].sum(1)
-        iterations = np.array([0, *SCHEDULE.values()])[np.searchsorted(10 ** (np.array([*SCHEDULE]) / 10), snr)]
+        iterations = np.array([0, *SCHEDULE.values()])[np.digitize(frame_snr_db(speech, noise), [*SCHEDULE])]
     else:
-        iterations = np.full(frames, settings.iterations)
-    speech_models, noise_models = np.empty((frames, settings.p + 2)), np.empty((frames, settings.q + 2))
-    cos = ar_em.cosines(max(settings.p, settings.q), bins)
-    ar_em.fit(heard, noise, gain, cos, iterations, speech_models, noise_models, np.empty(frames))
-    band_hz = (bins - 1) * framing.bin_hz
-    if bins < framing.bins:
-        share = np.clip((framing.frequencies[:bins] - band_hz) / BLEND_HZ + 1, 0, 1).astype(np.float32)
-        gain[:, :bins] += share * (start - gain)[:, :bins]
-    estimate = noisy * gain
+        iterations = np.full(len(speech), settings.iterations)
+    found = ar_em.fit(heard[:, :bins], speech, noise, settings.p, settings.q, iterations)
+    edge_hz = band_hz if bins < framing.bins else np.inf
+    share = np.minimum((edge_hz - framing.frequencies[:bins]) / BLEND_HZ, 1).astype(np.float32)
+    _blend(noisy, found.gain, share, spectra)
+
     traces = {
-        "speech_ar": speech_models[:, :-1],
-        "noise_ar": noise_models[:, :-1],
-        "speech_variance": speech_models[:, -1],
-        "noise_variance": noise_models[:, -1],
-        "iterations": iterations,
-        "ar_band_hz": np.full(frames, band_hz),
+        "speech_ar": found.speech[:, :-1],
+        "noise_ar": found.noise[:, :-1],
+        "speech_variance": found.speech[:, -1],
+        "noise_variance": found.noise[:, -1],
+        "iterations": found.iterations,
+        "ar_band_hz": np.full(len(speech), band_hz),
     }
-    maps = {"noisy": noisy, "estimate": estimate, "noise": noise, "prior_snr": xi} if block.inspect else {}
-    return Estimate(framing.synthesise(estimate, len(block.samples)), traces, maps)
+    return Estimate(framing.synthesise(spectra, len(block.samples)), traces, maps)
+
+
+def frame_snr_db(speech: Floats, noise: Floats) -> Floats:
+    return 10 * (np.log10(speech.sum(axis=1) + TINY) - np.log10(noise.sum(axis=1)))
+
+
+@kernel
+def _blend(noisy: Spectra, gain: Floats, share: Floats, estimate: Spectra) -> None:
+    """Move each bin of A2's estimate, by its share, to the Wiener estimate."""
+    for m in range(len(noisy)):
+        y, x = noisy[m], estimate[m]
+        for k in range(len(share)):
+            new, old = share[k] * gain[m, k], np.float32(1) - share[k]
+            x[k] = complex(new * y[k].real + old * x[k].real, new * y[k].imag + old * x[k].imag)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One frame, with a row per iteration; row 0 is the start from A2."""
+
+    hz: Doubles  # (bins,) up to the models' band
+    log_likelihood: Doubles  # per sample: −½·mean(log(Ss + Sn) + |Y|²/(Ss + Sn))
+    speech: Doubles  # (rows, bins) the envelope Ss, on the scale of |Y|²
+    noise: Doubles  # (rows, bins) the envelope Sn
+    used: int  # the row that made the output
+
+
+def history(
+    traces: Mapping[str, NDArray[Any]],
+    maps: Mapping[str, NDArray[Any]],
+    frame: int,
+    bin_hz: float,
+    least: int = 0,
+) -> History:
+    """How EM got to its models in row `frame` of one channel's traces and maps, from an inspected piece.
+
+    It goes on to `least` iterations if the frame had fewer, to show what more would do, unless EM stops first.
+    It needs the map "start", which EM adds: A2's complex estimate. `bin_hz` is the framing's."""
+    used, bins = int(traces["iterations"][frame]), round(traces["ar_band_hz"][frame] / bin_hz) + 1
+    p, q = (traces[name].shape[1] - 1 for name in ("speech_ar", "noise_ar"))
+    counts = np.arange(max(used, least) + 1)
+    noisy, start, noise = (
+        np.tile(maps[name][frame, :bins], (len(counts), 1)) for name in ("noisy", "start", "noise")
+    )
+    heard = power(noisy)
+    found = ar_em.fit(heard, power(start), noise, p, q, counts)
+    rows = slice(found.iterations[-1] + 1)
+    mean_log = np.trapezoid(np.log(np.maximum(heard[0], TINY), dtype=float)) / (bins - 1)
+    speech, noise = (
+        lpc.envelope(each[rows, :-1], each[rows, -1], bins) for each in (found.speech, found.noise)
+    )
+    log_likelihood = -(found.divergence[rows] + mean_log + 1) / 2
+    return History(np.arange(bins) * bin_hz, log_likelihood, speech, noise, min(used, len(speech) - 1))

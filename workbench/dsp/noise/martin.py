@@ -53,7 +53,9 @@ def _follow(
         margin = f32(1) + f32(2.12) * np.sqrt(unsteadiness)
         _search(smooth, inverse_q, biases, margin, edge, lowest, lowest_short, dipped)
         if place == part - 1:
-            rise = 8 if unsteadiness < 0.03 else 4 if unsteadiness < 0.05 else 2 if unsteadiness < 0.06 else 1.2
+            rise = (
+                8 if unsteadiness < 0.03 else 4 if unsteadiness < 0.05 else 2 if unsteadiness < 0.06 else 1.2
+            )
             _end_part(step // part % _PARTS, f32(rise), lowest, lowest_short, dipped, past, level)
         out = noise[m]
         for k in range(len(level)):
