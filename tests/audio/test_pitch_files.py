@@ -29,6 +29,8 @@ FORMS = {
     "quoted": rows('"{t}", "{f}"').replace(".", ","),
     "titles and totals": "Pitch of take 2,\n2024-05-01,\n,\nt,Hz\n" + rows("{t},{f}\n,") + "Mean,354.75\n",
     "other columns": "frame,F0 (Hz),confidence,Time (ms)\n" + rows("{i},{f},0.9,{ms}"),
+    "spaced": rows("{t}, {f}"),
+    "empty column": rows("{t},,{f}"),
     "units": "Time (s) Pitch (Hz)\n" + rows("{t}s {f}Hz"),
     "unsorted, with repeats": "0.31,1210.25\n" + rows("{t},{f}"),
 }
@@ -60,6 +62,7 @@ def test_a_drawn_contour_is_joined_up(tmp_path):
         ("0.1,100\n0:00.2,100", "line 2"),
         ("0.1,100\n0.2,1oo", "line 2"),
         ("0.1,100\n0.1,110", "two frequencies at 0.1 s"),
+        ("0.1,100\n,105\n0.3,110", "line 2 has a frequency but no time"),
         ("0.1,0.93", "not 0.93"),
         ("441,100\n882,100", "whole numbers"),
     ],

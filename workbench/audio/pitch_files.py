@@ -23,6 +23,7 @@ _LONGEST_PERIOD_S = 0.025
 _TIME = re.compile(r"time|^t\b|^sec", re.IGNORECASE)
 _PITCH = re.compile(r"hz|freq|pitch|f0|value", re.IGNORECASE)
 _UNIT = re.compile(r"(?<![a-z])(ms|msec|millis\w*|s|sec\w*)(?![a-z])", re.IGNORECASE)
+_THOUSANDS = re.compile(r"^([1-9]\d?)([.,'\s])(\d{3}(?!\2)[.,]\d)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -74,7 +75,7 @@ def _table_points(text: str) -> Doubles:
         0
     ]
     points: list[tuple[float, float]] = []
-    unit = ""
+    unit, timeless = "", 0
     for line, cells in _rows(lines, delimiter):
         if not points and (named := _named_columns(cells)):
             columns, unit = named, "".join(_UNIT.findall(cells[named[0]])[:1]).lower()
@@ -82,7 +83,10 @@ def _table_points(text: str) -> Doubles:
         time_text, pitch_text = (cells[column] if column < len(cells) else "" for column in columns)
         time, pitch = _number(time_text), _number(pitch_text)
         if time is None and (not _DIGIT.search(time_text) or (pitch is None and not points)):
+            timeless = line if points and pitch else timeless
             continue  # a title, an empty row or a total
+        if timeless:
+            raise ValueError(f"line {timeless} has a frequency but no time")
         if time is None or (pitch is None and _DIGIT.search(pitch_text)):
             raise ValueError(f"line {line} needs seconds and hertz, not {time_text!r} and {pitch_text!r}")
         points.append((time / 1000 if unit.startswith("m") else time, pitch or math.nan))
@@ -113,10 +117,10 @@ def _named_columns(cells: list[str]) -> tuple[int, int] | None:
 
 
 def _number(text: str) -> float | None:
-    """Its last point or comma is the decimal sign, and any others group the thousands."""
-    plain = re.sub(r"[\s']|(?:hz|s)\s*$|[.,](?=\d{3}[.,])", "", text.lower())
+    """A lone point or comma is the decimal sign. Thousands may be grouped before one."""
+    plain = text.lower().strip().removesuffix("hz").removesuffix("s").replace("−", "-")
     try:
-        number = float(plain.replace(",", ".").replace("−", "-"))
+        number = float(_THOUSANDS.sub(r"\1\3", plain).replace(",", "."))
     except ValueError:
         return None
     return number if math.isfinite(number) else None
