@@ -1,0 +1,1 @@
+"""The open recordings, their results and what the user has added. Nothing here knows Qt."""

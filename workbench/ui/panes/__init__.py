@@ -1,0 +1,1 @@
+"""The spectrogram panes, and what lies around them."""

@@ -1,0 +1,44 @@
+"""Brings another file to a recording's rate, timing and length."""
+
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from workbench.arrays import Floats
+from workbench.audio.reading import load
+from workbench.audio.track import StoredTrack, Track
+from workbench.dsp.align import delay
+
+_COMPARED_S = 60
+
+
+class _Shifted(Track):
+    def __init__(self, track: Track, offset: int, like: Track) -> None:
+        super().__init__(like.rate, like.channels, like.frames)
+        self._track, self._offset = track, offset
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        part = self._track.read(start + self._offset, start + self._offset + len(samples))
+        samples[:] = part if part.shape == samples.shape else part.mean(axis=1, keepdims=True)
+
+
+def conform(path: Path, like: Track) -> tuple[Track, float, list[str]]:
+    """The file's sound in step with `like`, the seconds by which it was late, and any warnings."""
+    file = load(path)
+    track = file.track if file.track.rate == like.rate else _resampled(file.track, like.rate)
+    ours, theirs = (
+        each.read(0, min(each.frames, _COMPARED_S * like.rate)).mean(axis=1) for each in (like, track)
+    )
+    late = delay(ours, theirs, like.rate)
+    return _Shifted(track, late, like), late / like.rate, file.warnings
+
+
+def _resampled(track: Track, rate: int) -> Track:
+    resampled = StoredTrack(rate, track.channels, 0)
+    stream = soxr.ResampleStream(track.rate, rate, track.channels)
+    for chunk in track.chunks():
+        resampled.write(resampled.frames, stream.resample_chunk(chunk))
+    nothing = np.zeros((0, track.channels), np.float32)
+    resampled.write(resampled.frames, stream.resample_chunk(nothing, last=True))
+    return resampled

@@ -1,0 +1,73 @@
+"""Values over time and frequency, computed for the columns that are asked for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.arrays import Floats
+from workbench.audio.track import Track
+from workbench.dsp.fastmath import TINY
+from workbench.dsp.framing import Framing, power
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The range of a picture's values. Tiles keep them in 256 steps between `low` and `high`."""
+
+    low: float
+    high: float
+    unit: str
+    diverging: bool = False  # zero is neutral, and both signs matter
+
+
+LEVEL = Scale(-159.375, 0.0, "dB")  # of sound, where a full-scale sine has 0 dB; all panes share its colours
+
+
+class Picture(ABC):
+    """Column c at step s stands for the samples within s/2 of c·s. Its rows run evenly from 0 to rate/2.
+
+    Making one costs nothing; a worker calls `columns`."""
+
+    scale = LEVEL
+
+    def __init__(self, track: Track, key: Hashable, finest_step: int) -> None:
+        self.track = track  # what has to be ready before a stretch can be drawn
+        self.key = key  # equal for equal pictures; it must not keep tracks or results alive
+        self.finest_step = finest_step  # the steps asked for are this times a power of two
+
+    @abstractmethod
+    def columns(self, first: int, count: int, step: int) -> Floats:
+        """(count, rows), with the same rows for every call at one step."""
+
+
+class Spectrogram(Picture):
+    """The level of a track's samples. Zoomed out, a column is the loudest of its frames, so no click fades."""
+
+    _SAMPLES_AT_ONCE = 1 << 18
+
+    def __init__(self, track: Track, channel: int, window_ms: float) -> None:
+        finest_step = max(1, round(track.rate * window_ms / 32_000))
+        super().__init__(track, (track.key, channel, finest_step), finest_step)
+        self._channel, self._length = channel, 32 * finest_step
+
+    def columns(self, first: int, count: int, step: int) -> Floats:
+        hop = min(step, self._length // 2)
+        pooled, padding = step // hop, 2 if step < self._length else 1
+        size = 1 << (padding * self._length - 1).bit_length()
+        framing = Framing(self.track.rate, self._length, hop, size, "hann")
+        loudest = np.zeros((count, framing.bins), np.float32)
+        batch = max(1, self._SAMPLES_AT_ONCE // step)
+        for column in range(0, count, batch):
+            columns = min(batch, count - column)
+            start = (first + column) * step - pooled // 2 * hop
+            if start - self._length < self.track.frames:
+                powers = self._powers(framing, start, columns * pooled)
+                loudest[column : column + columns] = powers.reshape(columns, pooled, -1).max(axis=1)
+        return 10 * np.log10(loudest * np.float32(4 / framing.window.sum() ** 2) + TINY)
+
+    def _powers(self, framing: Framing, start: int, frames: int) -> Floats:
+        lead = self._length // 2 // framing.hop  # frames that see the mirrored ends, and are dropped
+        samples = self.track.read(start - lead * framing.hop, start + (frames + lead) * framing.hop)
+        return power(framing.analyse(samples[:, self._channel]))[lead : lead + frames]

@@ -1,0 +1,118 @@
+"""An open recording, with its panes and the user's view of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.audio.reading import AudioFile
+from workbench.audio.track import Track
+from workbench.dsp.pitch_track import PitchTrack
+from workbench.engine import Guides, Run
+from workbench.errors import WorkbenchError
+from workbench.methods.recipe import Recipe
+from workbench.project.pane import FilePane, MethodPane, Pane
+from workbench.project.peaks import Peaks
+from workbench.project.result import Result
+
+SPEECH_BAND_HZ = 4000.0
+LONGEST_OPENING_VIEW_S = 65.0
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, order=True)
+class Mark:
+    start_s: float
+    stop_s: float
+    label: str = ""
+
+
+@dataclass
+class View:
+    """Where the user is. Times are seconds, and frequencies hertz."""
+
+    chosen: Pane  # the one that is heard, and whose settings are shown
+    time: Range
+    band: Range = (0.0, SPEECH_BAND_HZ)
+    selection: Range | None = None
+    selected_band: Range | None = None  # makes the selection a box, and only that is heard
+    playhead: float = 0.0
+    channel: int = 0
+    a: Pane | None = None
+    b: Pane | None = None
+    maximised: Pane | None = None
+
+
+class Recording:
+    """Making one reads the file's header alone; `decode` does the rest."""
+
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        self.file = AudioFile(path)
+        self.path, self.name = path.absolute(), name or path.name
+        self.track: Track = self.file.track
+        self.decoded = False
+        self.peaks = Peaks(self.track.frames)
+        self.noisy = FilePane("noisy", self.path, self.track, overlays={"pitch"})
+        self.reference: FilePane | None = None  # it need not be among the panes
+        self.panes: list[Pane] = [self.noisy]
+        self.marks: list[Mark] = []
+        self.pitch_edits: dict[int, PitchTrack] = {}  # by channel; used instead of the estimate
+        self.view = View(self.noisy, self.opening_view())
+
+    def opening_view(self) -> Range:
+        duration = self.track.duration
+        return 0.0, duration if 0 < duration <= LONGEST_OPENING_VIEW_S else 30.0
+
+    def decode(self) -> Iterator[None]:
+        for samples in self.file.decode():
+            self.peaks.add(samples)
+            yield
+
+    def frames(self, stretch: Range | None) -> tuple[int, int]:
+        """Seconds as frames; None is the whole recording."""
+        if stretch is None:
+            return 0, self.track.frames
+        start, stop = (min(max(0, round(each * self.track.rate)), self.track.frames) for each in stretch)
+        return start, stop
+
+    @property
+    def method_panes(self) -> list[MethodPane]:
+        return [pane for pane in self.panes if isinstance(pane, MethodPane)]
+
+    def label(self, pane: Pane) -> str:
+        """The pane's title, with as much more as tells it from the others."""
+        twins = [other for other in self.panes if other.title == pane.title]
+        if len(twins) < 2 or pane not in twins:
+            return pane.title
+        if sum(other.detail == pane.detail for other in twins) > 1:
+            return f"{pane.title} ({self.panes.index(pane) + 1})"
+        return f"{pane.title} ({pane.detail.removeprefix('default preset · ')})"
+
+    def result_with(self, trace: str, pane: Pane) -> Result | None:
+        """Whose trace is drawn on a pane: its own if it has one, or else the first pane's that has."""
+        results = (each.result for each in (pane, *self.panes) if isinstance(each, MethodPane))
+        return next((result for result in results if result and result.has(trace)), None)
+
+    def start(self, recipe: Recipe) -> Result:
+        """A result that is yet to be filled. This can take a moment, so a worker calls it."""
+        reference = self.reference.track if self.reference else None
+        return Result(Run(self.track, recipe, Guides(pitch=dict(self.pitch_edits), reference=reference)))
+
+    def finish(self, recipe: Recipe) -> Result:
+        """A whole result: that of a pane with this recipe, or else one computed here and now."""
+        for pane in self.method_panes:
+            if pane.recipe == recipe and (result := pane.result) and result.progress == 1:
+                return result
+        result = self.start(recipe)
+        for _ in result.fill():
+            pass
+        return result
+
+    def finished_track(self, pane: Pane) -> Track:
+        """A pane's whole sound, for a worker that cannot do with less."""
+        if self.decoded and isinstance(pane, MethodPane):
+            recipe = pane.recipe
+            return self.finish(recipe).at_strength(recipe.settings.floor)
+        if not self.decoded or pane.track is None:
+            raise WorkbenchError(pane.problem or f"{self.name} is still being read; try again in a moment.")
+        return pane.track

@@ -1,0 +1,62 @@
+"""A method's result, filling in block by block."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.arrays import Doubles
+from workbench.audio.track import MixedTrack, StoredTrack, Track
+from workbench.engine import CORES, Piece, Run
+
+
+class Result:
+    """One thread fills it while others read."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.audio = StoredTrack(run.source.rate, run.source.channels, run.source.frames)
+        self.pieces: list[Piece] = []  # in time order, without their audio
+        self.highest_pitch = 0.0
+
+    def fill(self, threads: int = CORES, focus: Callable[[], int] = lambda: 0) -> Iterator[float]:
+        """Do the work, yielding the progress."""
+        for piece in self.run.pieces(threads, focus):
+            self.audio.write(piece.start, piece.audio)
+            for traces in piece.traces:
+                self.highest_pitch = float(np.nanmax(traces.get("pitch", 0.0), initial=self.highest_pitch))
+            kept = replace(piece, audio=piece.audio[:0].copy())
+            self.pieces = sorted([*self.pieces, kept], key=lambda each: each.start)
+            yield self.progress
+
+    @property
+    def progress(self) -> float:
+        return len(self.pieces) / len(self.run.spans)
+
+    def at_strength(self, floor: float) -> Track:
+        return MixedTrack((1 - floor, self.audio), (floor, self.run.source))
+
+    def has(self, trace: str) -> bool:
+        return bool(self.pieces) and trace in self.pieces[0].traces[0]
+
+    def frame_times(self, start_s: float, stop_s: float, most: int | None = None) -> Doubles:
+        """The frame centres that cover a stretch, thinned to about `most`."""
+        hop_s = self.run.framing.hop_s
+        first, last = max(0, int(start_s / hop_s)), int(stop_s / hop_s) + 2
+        stride = max(1, (last - first) // most) if most else 1
+        return np.arange(first - first % stride, last + stride - 1, stride) * hop_s
+
+    def trace(self, name: str, channel: int, times: Doubles) -> NDArray[Any]:
+        """The rows of a trace that are nearest to rising `times`; NaN where there is none yet."""
+        pieces, hop = self.pieces, self.run.framing.hop
+        example = pieces[0].traces[channel][name]
+        rows = np.full((len(times), *example.shape[1:]), np.nan, np.result_type(example, np.float32))
+        frames = np.rint(times / self.run.framing.hop_s).astype(int)
+        for piece in pieces:
+            first = piece.start // hop
+            left, right = frames.searchsorted([first, first + len(piece.times)])
+            if left < right:
+                rows[left:right] = piece.traces[channel][name][frames[left:right] - first]
+        return rows

@@ -1,0 +1,133 @@
+"""Pictures at screen resolution: cut into tiles, kept as bytes, and stretched to any view."""
+
+import math
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.arrays import Doubles
+from workbench.project.pictures import Picture, Scale
+
+Bytes = NDArray[np.uint8]
+
+COLUMNS = 128
+_KEPT_BYTES = 128 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Neighbouring tiles of one picture, each (rows, COLUMNS)."""
+
+    tiles: list[Bytes]
+    start_s: float  # the centre of the first column
+    step_s: float
+    top_hz: float
+    scale: Scale
+
+    def pixels(self, seconds: Doubles, hertz: Doubles) -> Bytes:
+        """(len(hertz) − 1, len(seconds) − 1) steps of the scale, for pixels with these rising edges."""
+        rows = hertz / self.top_hz * (len(self.tiles[0]) - 1)
+        low, high = max(0, int(rows[0])), int(rows[-1]) + 2
+        band = np.concatenate([tile[low:high] for tile in self.tiles], axis=1)
+        columns = (seconds - self.start_s) / self.step_s
+        pooled = not self.scale.diverging
+        image = _stretch(np.ascontiguousarray(_stretch(band, rows - low, pooled).T), columns, pooled)
+        image[(columns[1:] < -0.5) | (columns[:-1] > band.shape[1])] = 0 if pooled else 128
+        return image.T
+
+    def value(self, seconds: float, hz: float) -> float | None:
+        tile, column = divmod(round((seconds - self.start_s) / self.step_s), COLUMNS)
+        if not (0 <= tile < len(self.tiles) and 0 <= hz <= self.top_hz):
+            return None
+        stored = int(self.tiles[tile][round(hz / self.top_hz * (len(self.tiles[0]) - 1)), column])
+        return self.scale.low + stored / 255 * (self.scale.high - self.scale.low)
+
+
+def _stretch(values: Bytes, edges: Doubles, pooled: bool) -> Bytes:
+    """Rows between `edges`: the highest where several fall into one, or else interpolated."""
+    end = len(values) - 1
+    first = np.ceil(edges[:-1]).clip(0, end).astype(int)
+    last = (np.ceil(edges[1:]) - 1).clip(0, end).astype(int)
+    narrow = np.diff(edges) < 1 if pooled else np.ones(len(first), bool)
+    stretched = values[first]
+    for offset in range(1, int((last - first)[~narrow].max(initial=0)) + 1):
+        np.maximum(stretched, values[np.minimum(first + offset, last)], out=stretched)
+    centres = ((edges[:-1] + edges[1:]) / 2)[narrow].clip(0, end)
+    below, share = centres.astype(int), (centres % 1 * 256).astype(np.uint16)[:, None]
+    stretched[narrow] = (values[below] * (256 - share) + values[np.minimum(below + 1, end)] * share) >> 8
+    return stretched
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The tiles that show a stretch of a picture with one or two columns to the pixel."""
+
+    picture: Picture
+    step: int
+    indices: range
+
+    @classmethod
+    def of(cls, picture: Picture, seconds: tuple[float, float], width: int) -> "Coverage":
+        start, stop = (each * picture.track.rate for each in seconds)
+        doublings = math.floor(math.log2(max(1, (stop - start) / max(1, width) / picture.finest_step)))
+        step = picture.finest_step << doublings
+        return cls(picture, step, range(int(start / step) // COLUMNS, int(stop / step + 1) // COLUMNS + 1))
+
+    def key(self, index: int) -> Hashable:
+        return self.picture.key, self.step, index
+
+    def missing(self, index: int) -> int:
+        """Frames not yet there in a tile, or so near it that its frames reach them."""
+        reach = self.step + self.picture.track.rate // 8
+        start = index * COLUMNS * self.step
+        return self.picture.track.missing(start - reach, start + COLUMNS * self.step + reach)
+
+
+class Tiles:
+    """The most recently used tiles of all panes. Workers compute them, and the window draws them."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[Hashable, tuple[int, Bytes]] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def outdated(self, coverage: Coverage) -> list[int]:
+        """The tiles to compute: those in view and next to it that are absent, or whose sound has grown."""
+        beside = [index for index in (coverage.indices.stop, coverage.indices.start - 1) if index >= 0]
+        return [
+            index
+            for index in (*coverage.indices, *beside)
+            if self._kept.get(coverage.key(index), (None,))[0] != coverage.missing(index)
+        ]
+
+    def compute(self, coverage: Coverage, index: int) -> None:
+        missing, scale = coverage.missing(index), coverage.picture.scale
+        values = coverage.picture.columns(index * COLUMNS, COLUMNS, coverage.step)
+        steps = (values - np.float32(scale.low)) * np.float32(255 / (scale.high - scale.low)) + np.float32(
+            0.5
+        )
+        tile = np.ascontiguousarray(steps.clip(0, 255).astype(np.uint8).T)
+        with self._lock:
+            self._bytes += 0 if coverage.key(index) in self._kept else tile.nbytes
+            self._kept[coverage.key(index)] = missing, tile
+            while self._bytes > _KEPT_BYTES:
+                self._bytes -= self._kept.popitem(last=False)[1][1].nbytes
+
+    def sheet(self, coverage: Coverage) -> Sheet | None:
+        """None until every tile in view is there."""
+        keys = [coverage.key(index) for index in coverage.indices]
+        with self._lock:
+            if not all(key in self._kept for key in keys):
+                return None
+            for key in keys:
+                self._kept.move_to_end(key)
+            tiles = [self._kept[key][1] for key in keys]
+        picture = coverage.picture
+        step_s = coverage.step / picture.track.rate
+        return Sheet(
+            tiles, coverage.indices.start * COLUMNS * step_s, step_s, picture.track.rate / 2, picture.scale
+        )

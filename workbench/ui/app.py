@@ -1,0 +1,65 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+
+def application() -> QApplication:
+    """The one application object, ready for windows whose workers run Python."""
+    made = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(made, QApplication)
+    made.setApplicationName("speech-workbench")
+    made.setDesktopFileName("speech-workbench")
+    sys.setswitchinterval(0.001)  # a worker that imports or compiles must not hold up the window or the sound
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _collect_garbage_in_gui_thread(made)
+    return made
+
+
+def _collect_garbage_in_gui_thread(application: QApplication) -> None:
+    """A widget that a worker's collection frees would crash the program."""
+
+    def collect() -> None:
+        due = [
+            age
+            for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
+            if count > limit
+        ]
+        if due:
+            gc.collect(max(due))
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def _warm_up() -> Iterator[None]:
+    """Load the kernels, or compile them after an install, while the user looks for a file."""
+    import numpy as np
+
+    from workbench.engine import run_on_samples
+    from workbench.methods.recipe import Recipe
+    from workbench.ui.session import PAPERS_METHODS
+
+    noise = np.random.default_rng(0).standard_normal(4000, np.float32)
+    for method in (*PAPERS_METHODS, "auto"):
+        run_on_samples(noise, 8000, Recipe.of(method))
+        yield
+
+
+def run(paths: list[Path]) -> int:
+    made = application()
+    from workbench.ui.window import MainWindow
+
+    window = MainWindow()
+    window.show()
+    window.open(*paths)
+    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _warm_up))
+    return made.exec()

@@ -1,0 +1,170 @@
+"""The strips around the panes: the open recordings, messages, the cursor's readout and progress."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QProgressBar,
+    QSizePolicy,
+    QStatusBar,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from workbench.ui.forms import Choice
+from workbench.ui.icons import decorate
+from workbench.ui.panes.context import Context
+from workbench.ui.panes.stack import Stack
+from workbench.ui.widgets import Elided, button, clock, label, literal, set_on, tooltip
+
+
+class RecordingBar(QWidget):
+    close_wanted = Signal(object)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        session = self._session = context.session
+        self.tabs = QTabBar(tabsClosable=True, expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
+        self.tabs.currentChanged.connect(lambda index: session.show(session.recordings[index]))
+        self.tabs.tabCloseRequested.connect(lambda index: self.close_wanted.emit(session.recordings[index]))
+        self.channel = Choice()
+        self.channel.setToolTip("The channel that is drawn. All of them are enhanced, played and exported.")
+        self.channel.setMinimumContentsLength(10)
+        self.channel.edited.connect(lambda value: context.view.show_channel(int(value)))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 0, 6, 0)
+        row.addWidget(self.tabs, 1)
+        row.addWidget(self.channel)
+        for signal in (session.recordings_changed, session.current_changed, context.view.channel_changed):
+            signal.connect(self._present)
+
+    def _present(self) -> None:
+        recordings, current = self._session.recordings, self._session.current
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count() > len(recordings):
+                self.tabs.removeTab(0)
+            for index, recording in enumerate(recordings):
+                if index == self.tabs.count():
+                    self.tabs.addTab("")
+                twins = sum(each.name == recording.name for each in recordings) > 1
+                self.tabs.setTabText(
+                    index, literal(f"{recording.path.parent.name}/" * twins + recording.name)
+                )
+                self.tabs.setTabToolTip(index, tooltip(str(recording.path)))
+            if current:
+                self.tabs.setCurrentIndex(recordings.index(current))
+        if current:
+            count = current.track.channels
+            names = (
+                ["Left channel", "Right channel"]
+                if count == 2
+                else [f"Channel {each + 1}" for each in range(count)]
+            )
+            self.channel.offer({str(index): name for index, name in enumerate(names)})
+            self.channel.present(str(current.view.channel))
+            self.channel.setVisible(count > 1)
+
+
+class Notice(QFrame):
+    """A message that does not block the work. Good news goes by itself; problems stay until dismissed."""
+
+    _MOST_LINES = 4
+
+    def __init__(self) -> None:
+        super().__init__(objectName="notice")
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._timer = QTimer(self, interval=6000, singleShot=True)
+        self._timer.timeout.connect(self.dismiss)
+        self._problems: list[str] = []
+        close = QToolButton()
+        close.setToolTip("Dismiss")
+        close.clicked.connect(self.dismiss)
+        decorate(close, "close")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 2, 4, 2)
+        row.addWidget(self.message, 1)
+        row.addWidget(close)
+        self.hide()
+
+    def warn(self, problem: str) -> None:
+        self._problems = list(dict.fromkeys([*self._problems, problem]))
+        earlier = len(self._problems) - self._MOST_LINES
+        self._say([f"{earlier} earlier messages, and:"] * (earlier > 0) + self._problems[-self._MOST_LINES :])
+        self._timer.stop()
+
+    def tell(self, news: str) -> None:
+        self._problems = []
+        self._say([news])
+        self._timer.start()
+
+    def dismiss(self) -> None:
+        self._problems = []
+        self.message.clear()
+        self.hide()
+
+    def _say(self, lines: list[str]) -> None:
+        self.message.setText("\n".join(lines))
+        set_on(self, bool(self._problems))
+        self.show()
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._stack, context = stack, stack.context
+        self._session, self._view = context.session, context.view
+        self.readout, self.position, self.activity = Elided(), label(kind="muted"), label()
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setFixedWidth(120)
+        self.cancel = button("Cancel", context.session.cancel, "link")
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(self.fontMetrics().height() + 12)
+        self.addPermanentWidget(self.readout, 1)
+        for widget in (self.activity, self.progress, self.cancel, self.position):
+            self.addPermanentWidget(widget)
+        for signal in (self._view.cursor_changed, self._view.playhead_changed, self._view.selection_changed):
+            signal.connect(self._read_out)
+        for signal in (context.workers.busy_changed, self._session.sound_changed):
+            signal.connect(self._show_progress)
+        self._session.current_changed.connect(self._read_out)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        activity = self._session.activity()
+        for widget in (self.activity, self.progress, self.cancel):
+            widget.setVisible(activity is not None)
+        if activity:
+            self.activity.setText(activity[0])
+            self.progress.setMaximum(0 if activity[1] is None else 1000)
+            self.progress.setValue(round(1000 * (activity[1] or 0)))
+
+    def _read_out(self) -> None:
+        recording = self._session.current
+        if recording is None:
+            self.readout.clear()
+            self.position.clear()
+            return
+        view = recording.view
+        selected = "Selection {} – {}".format(*map(clock, view.selection)) if view.selection else ""
+        selected += ", {:.0f} – {:.0f} Hz".format(*view.selected_band) if view.selected_band else ""
+        self.position.setText(
+            f"{selected}     {clock(view.playhead, 2)} / {clock(recording.track.duration, 2)}"
+        )
+        if self._view.cursor is None:
+            self.readout.setText(
+                "Space plays  ·  X flips between A and B  ·  drag to select  ·  scroll to zoom"
+            )
+            return
+        seconds, hz = self._view.cursor
+        parts = [clock(seconds), f"{hz:.0f} Hz"]
+        for pane in recording.panes:
+            sheet = self._stack.views[pane].plot.sheet if pane in self._stack.views else None
+            if sheet and (value := sheet.value(seconds, hz)) is not None:
+                decimals = 2 if sheet.scale.high - sheet.scale.low < 10 else 0
+                number = f"{value:z.{decimals}f}".replace("-", "−")
+                parts.append(f"{pane.title} {number} {sheet.scale.unit}".strip())
+        self.readout.setText("   ·   ".join(parts))

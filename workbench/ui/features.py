@@ -1,0 +1,10 @@
+"""The modules of this package that add themselves to the window, through `install(window)`, in this order."""
+
+FEATURES = (
+    "file_commands",
+    "view_commands",
+    "play_commands",
+    "pane_commands",
+    "export",
+    "help_commands",
+)

@@ -1,0 +1,128 @@
+"""What can be drawn over a pane. A new overlay is one row of `OVERLAYS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from workbench.project.pane import Pane
+from workbench.project.pictures import LEVEL
+from workbench.project.recording import Range, Recording
+from workbench.ui.panes.canvas import Canvas
+from workbench.ui.panes.shading import Shading, draw_indexed
+from workbench.ui.preferences import Display
+
+_CLOSEST_HARMONICS_PX = 4
+_HARMONICS_RANGE_DB = 50
+_INKS = {  # of pitch and harmonics: colours that each map lacks
+    "viridis": ("#ffffff", "#ff6ec7"),
+    "grey": ("#2f8bff", "#ff3b30"),
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that is needed to draw one pane, on screen or on paper."""
+
+    recording: Recording
+    pane: Pane
+    canvas: Canvas
+    display: Display
+
+    @property
+    def inks(self) -> tuple[str, str]:
+        return _INKS.get(self.display.colours, ("#ffffff", "#3df2e0"))
+
+    @property
+    def pitch_axis(self) -> Range | None:
+        """The range of the right-hand axis, if the pane draws pitch."""
+        result = self.recording.result_with("pitch", self.pane) if "pitch" in self.pane.overlays else None
+        if result is None:
+            return None
+        return 0.0, max(400.0, 100 * np.ceil(result.highest_pitch / 100))
+
+
+@dataclass(frozen=True)
+class Overlay:
+    title: str
+    help: str
+    paint: Callable[[QPainter, Scene], None]
+    legend: Callable[[Scene], list[tuple[str, str]]]  # colours and their meanings
+
+
+def _paint_pitch(painter: QPainter, scene: Scene) -> None:
+    import pyqtgraph
+
+    result, canvas = scene.recording.result_with("pitch", scene.pane), scene.canvas
+    if result is None or scene.pitch_axis is None:
+        return
+    times = result.frame_times(*canvas.time, most=int(canvas.width / 2))
+    hz = result.trace("pitch", scene.recording.view.channel, times)
+    x, y = canvas.x(times), canvas.height * (1 - hz / scene.pitch_axis[1])
+    joined = np.flatnonzero(np.abs(np.diff(np.log(hz))) < 0.3)  # NaN is a gap, and so is a leap
+    lines = pyqtgraph.Qt.internals.PrimitiveArray(pyqtgraph.QtCore.QLineF, 4)
+    lines.resize(len(joined))
+    lines.ndarray()[:] = np.column_stack([x[joined], y[joined], x[joined + 1], y[joined + 1]])
+    casing = QColor(255, 255, 255, 200) if scene.display.colours == "grey" else QColor(0, 0, 0, 200)
+    for colour, width in ((casing, 3.8), (QColor(scene.inks[0]), 1.8)):
+        painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
+        painter.drawLines(*lines.drawargs())
+
+
+def _paint_harmonics(painter: QPainter, scene: Scene) -> None:
+    """As an image, which costs the same at any zoom: tens of thousands of lines would not."""
+    result, canvas = scene.recording.result_with("harmonics", scene.pane), scene.canvas
+    if result is None:
+        return
+    channel, (width, height) = scene.recording.view.channel, canvas.device_size
+    frames = result.frame_times(*canvas.time, most=width)
+    times = canvas.seconds((np.arange(width) + 0.5) / canvas.ratio)
+    f0 = np.interp(times, frames, result.trace("pitch", channel, frames))
+    columns = np.flatnonzero(f0 > 0)
+    if not len(columns):
+        return
+    amplitudes = 2 * np.abs(result.trace("harmonics", channel, times[columns]))
+    orders = np.arange(1, amplitudes.shape[1] + 1)
+    rows = canvas.y(f0[columns, None] * orders) * canvas.ratio - 0.5
+    typical = np.median(f0[columns])
+    apart = canvas.y(typical * orders) - canvas.y(typical * (orders + 1))
+    drawn = orders % 2 ** np.ceil(np.log2(np.maximum(1, _CLOSEST_HARMONICS_PX / apart))) == 0
+    top_db = Shading.of(LEVEL, scene.recording, scene.display).shown[1]
+    strength = (
+        1 + (20 * np.log10(np.nan_to_num(amplitudes) + 1e-12) - top_db + 10) / _HARMONICS_RANGE_DB
+    ).clip(0, 1)
+    column, order = np.nonzero(drawn & (strength > 0) & (rows > -1) & (rows < height))
+    rows, strength = rows[column, order], strength[column, order]
+    opacity, half_width = np.zeros((height + 8, width), np.uint8), (0.35 + 0.3 * strength) * canvas.ratio
+    reach = min(3, int(0.65 * canvas.ratio + 1))
+    for offset in range(-reach, reach + 1):
+        row = np.rint(rows).astype(int) + offset
+        covered = (half_width + 0.5 - np.abs(row - rows)).clip(0, 1) * (0.25 + 0.75 * strength) * 255
+        opacity[row + 4, columns[column]] = np.maximum(opacity[row + 4, columns[column]], covered)
+    ink = QColor(scene.inks[1]).rgb() & 0xFFFFFF
+    table = [alpha << 24 | ink for alpha in range(256)]
+    draw_indexed(painter, QRectF(0, 0, canvas.width, canvas.height), opacity[4:-4], table)
+
+
+def _legend(trace: str, ink: int, meaning: str) -> Callable[[Scene], list[tuple[str, str]]]:
+    return lambda scene: (
+        [(scene.inks[ink], meaning)] if scene.recording.result_with(trace, scene.pane) else []
+    )
+
+
+OVERLAYS = {
+    "harmonics": Overlay(
+        "Harmonic means",
+        "M-SD's prior: each harmonic at its frequency, bolder where its amplitude is larger",
+        _paint_harmonics,
+        _legend("harmonics", 1, "Harmonic means"),
+    ),
+    "pitch": Overlay(
+        "Pitch track",
+        "The pitch that M-SD used, on its own axis at the right",
+        _paint_pitch,
+        _legend("pitch", 0, "Pitch (right axis)"),
+    ),
+}

@@ -1,0 +1,203 @@
+"""A pane's picture with its axes, selection, cursor and playhead."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.project.layers import LAYERS
+from workbench.project.pane import Pane
+from workbench.project.tiles import Coverage, Sheet
+from workbench.ui.panes import gestures
+from workbench.ui.panes.axes import LEFT, RIGHT, small
+from workbench.ui.panes.context import Context
+from workbench.ui.panes.overlays import Scene
+from workbench.ui.panes.painting import paint_pane
+from workbench.ui.theme import colours
+
+ORIGIN = QPointF(LEFT, 0)
+
+
+class Plot(QWidget):
+    """Tiles are computed by a worker. Until they are all there, the last sheet is stretched to the view."""
+
+    sheet_changed = Signal()
+
+    def __init__(self, context: Context, pane: Pane) -> None:
+        super().__init__()
+        self._context, self._recording, self.pane = context, context.session.recording, pane
+        self.sheet: Sheet | None = None
+        self._coverage: Coverage | None = None
+        self._painted: QPixmap | None = None
+        self._drag: gestures.Drag | None = None
+        self._stale = self._broken = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(LEFT + RIGHT + 60, 24)
+
+    @property
+    def scene(self) -> Scene:
+        canvas = self._context.canvas(QSizeF(self.width() - LEFT - RIGHT, self.height()), self)
+        return Scene(self._recording, self.pane, canvas, self._context.preferences.display)
+
+    @property
+    def _shown(self) -> bool:
+        return self._recording is self._context.session.current and self.pane in self._recording.panes
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is drawn is the pane's present picture, with nothing left to compute for it."""
+        return not self._stale and self.sheet is not None and not self._context.workers.busy(self)
+
+    def refresh(self) -> None:
+        """Paint afresh: the view, the pane or its sound has changed."""
+        if not self._shown:
+            return
+        scene = self.scene
+        picture = LAYERS[self.pane.layer].picture(self._recording, self.pane, scene.display.window_ms)
+        self._coverage = picture and Coverage.of(picture, scene.canvas.time, scene.canvas.device_size[0])
+        self._stale, self._broken = True, False
+        self._take_tiles()
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self._painted = None
+        self.update()
+
+    def _take_tiles(self) -> None:
+        tiles, coverage = self._context.tiles, self._coverage
+        if coverage is None or not self._shown:
+            return
+        if sheet := tiles.sheet(coverage):
+            same = self.sheet and list(map(id, sheet.tiles)) == list(map(id, self.sheet.tiles))
+            self._stale = False
+            if not same:
+                self.sheet = sheet
+                self._repaint()
+                self.sheet_changed.emit()
+        if (
+            self.isVisible()
+            and not self._broken
+            and not self._context.workers.busy(self)
+            and tiles.outdated(coverage)
+        ):
+            self._context.workers.stream(
+                self, self._compute, self._tile_done, self._take_tiles, self._failed, 0.03
+            )
+
+    def _compute(self) -> Iterator[None]:
+        """In the worker. It follows the view from tile to tile, so that a long pan never starves it."""
+        while (coverage := self._coverage) and (outdated := self._context.tiles.outdated(coverage)):
+            self._context.tiles.compute(coverage, outdated[0])
+            yield
+
+    def _tile_done(self, _: None) -> None:
+        self._take_tiles()
+
+    def _failed(self, problem: str) -> None:
+        self._broken = True
+        self._context.workers.failed.emit(problem)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._shown:
+            return
+        scene = self.scene
+        if self._painted is None or self._painted.devicePixelRatio() != scene.canvas.ratio:
+            self._painted = self._paint_picture(scene)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._painted)
+            painter.translate(ORIGIN)
+            painter.setClipRect(QRectF(0, 0, scene.canvas.width, scene.canvas.height))
+            for decorate in self._context.decorations:
+                painter.save()
+                decorate(painter, scene)
+                painter.restore()
+            self._paint_pointers(painter, scene)
+
+    def _paint_picture(self, scene: Scene) -> QPixmap:
+        pixmap = QPixmap(self.size() * scene.canvas.ratio)
+        pixmap.setDevicePixelRatio(scene.canvas.ratio)
+        pixmap.fill(colours().window)
+        area = QRectF(0, 0, scene.canvas.width, scene.canvas.height)
+        with QPainter(pixmap) as painter:
+            painter.translate(ORIGIN)
+            painter.setFont(small(self.font()))
+            paint_pane(painter, scene, self.sheet, QColor(colours().muted))
+            if self.pane.problem or self._coverage is None or self.sheet is None:
+                veil = QColor(colours().field)
+                veil.setAlpha(255 if self.sheet is None else 215 if self.pane.problem else 90)
+                painter.fillRect(area, veil)
+                painter.setFont(self.font())
+                painter.setPen(QColor(colours().warning if self.pane.problem else colours().muted))
+                text = self.pane.problem or ("" if self.sheet else "Working…")
+                painter.drawText(
+                    area.adjusted(12, 0, -12, 0),
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                    text,
+                )
+        return pixmap
+
+    def _paint_pointers(self, painter: QPainter, scene: Scene) -> None:
+        canvas, view = scene.canvas, self._recording.view
+        ink = QColor("black" if scene.display.colours == "grey" else "white")
+        if view.selection:
+            left, right = (round(min(max(-5, canvas.x(edge)), canvas.width + 5)) for edge in view.selection)
+            bottom, top = map(canvas.y, view.selected_band) if view.selected_band else (canvas.height, -1)
+            ink.setAlpha(38)
+            painter.setBrush(ink)
+            ink.setAlpha(190)
+            painter.setPen(ink)
+            painter.drawRect(QRectF(left, top, right - left, bottom - top))
+        if cursor := self._context.view.cursor:
+            ink.setAlpha(110)
+            painter.setPen(ink)
+            x, y = round(canvas.x(cursor[0])), round(canvas.y(cursor[1]))
+            painter.drawLines([QLineF(x, 0, x, canvas.height), QLineF(0, y, canvas.width, y)])
+        if 0 <= (x := round(canvas.x(view.playhead))) <= canvas.width:
+            painter.setPen(QPen(QColor("#59b0ff"), 2))
+            painter.drawLine(QLineF(x, 0, x, canvas.height))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        view, scene, point = self._context.view, self.scene, event.position() - ORIGIN
+        if event.button() == Qt.MouseButton.MiddleButton or (
+            event.button() == Qt.MouseButton.LeftButton and point.x() < 0
+        ):
+            self._drag = gestures.Pan(view, scene.canvas, point, vertical=point.x() < 0)
+            return
+        view.choose(self.pane)
+        if event.button() == Qt.MouseButton.LeftButton and point.x() <= scene.canvas.width:
+            box = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            drags = (tool(scene, point) for tool in self._context.tools)
+            self._drag = next(filter(None, drags), None) or gestures.Select(view, scene.canvas, point, box)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        view, point = self._context.view, event.position() - ORIGIN
+        if self._drag:
+            self._drag.move(point)
+        canvas = self.scene.canvas
+        inside = QRectF(0, 0, canvas.width, canvas.height).contains(point)
+        view.point_at((canvas.seconds(point.x()), float(canvas.hz(point.y()))) if inside else None)
+        on_edge = gestures.far_edge(view, canvas, point) is not None
+        shapes = Qt.CursorShape
+        self.setCursor(
+            shapes.SizeVerCursor if point.x() < 0 else shapes.SizeHorCursor if on_edge else shapes.CrossCursor
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.release(event.position() - ORIGIN)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        gestures.turn_wheel(self._context.view, self.scene.canvas, event.position() - ORIGIN, event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._context.view.point_at(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def showEvent(self, event: QEvent) -> None:
+        self.refresh()

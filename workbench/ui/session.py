@@ -1,0 +1,306 @@
+"""The open recordings, and the work that keeps their panes up to date. Every edit goes through here."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.audio.track import Track
+from workbench.engine import CORES
+from workbench.methods.recipe import Recipe
+from workbench.project.layers import LAYERS
+from workbench.project.pane import FilePane, MethodPane, Pane
+from workbench.project.recording import Recording
+from workbench.project.result import Result
+from workbench.ui.preferences import Preferences
+from workbench.ui.workers import Workers
+
+PAPERS_METHODS = ("m-spu", "m-sd", "em")
+MOST_PANES = 9
+CANCELLED = "Cancelled. Press F5 to run it again."
+
+
+class Session(QObject):
+    recordings_changed = Signal()
+    current_changed = Signal()
+    panes_changed = Signal()  # which there are, or their order
+    pane_changed = Signal(object)  # its recipe, layer, overlays or problem
+    sound_changed = Signal(object)  # a pane's track is another, or has grown
+    edited = Signal()  # something changed that a project stores, other than the view
+    opened = Signal(Path)
+    warned = Signal(str)
+
+    def __init__(self, workers: Workers, preferences: Preferences, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._workers, self._preferences = workers, preferences
+        self.recordings: list[Recording] = []
+        self.current: Recording | None = None
+
+    @property
+    def recording(self) -> Recording:
+        """The current recording, for code that only runs while there is one."""
+        assert self.current is not None
+        return self.current
+
+    def open(self, *paths: Path, reference: Path | None = None, name: str | None = None) -> None:
+        """Open files beside those that are open, with the papers' methods, and go to the first."""
+        if not paths:
+            return
+
+        def arrived(recording: Recording) -> None:
+            recording.panes += [self.new_pane(method) for method in PAPERS_METHODS]
+            view = recording.view
+            view.a, view.b = recording.panes[1:3]
+            recording.reference = FilePane("reference", reference) if reference else None
+            self.add(recording, show=recording.path == paths[0].absolute())
+            if name is None:
+                self.opened.emit(recording.path)
+
+        def open_from(index: int) -> None:  # one at a time, to keep their order
+            if index == len(paths):
+                return
+            path = paths[index]
+            if known := next((each for each in self.recordings if each.path == path.absolute()), None):
+                if reference is None or (known.reference and known.reference.path == reference):
+                    self.show(known)
+                    return open_from(index + 1)
+                self.close(known)
+
+            def then(step: Callable[..., object]) -> Callable[[object], None]:
+                def both(value: object) -> None:
+                    step(value)
+                    open_from(index + 1)
+
+                return both
+
+            work = lambda: Recording(path, name)  # noqa: E731
+            self._workers.call(("open", path), work, then(arrived), then(self._workers.failed.emit))
+
+        open_from(0)
+
+    def new_pane(self, method: str) -> MethodPane:
+        overlays = {"pitch", "harmonics"} if method == "m-sd" else set()
+        return MethodPane(self._preferences.recipe(method), overlays=overlays)
+
+    def add(self, recording: Recording, show: bool = True) -> None:
+        """Take in a recording that is not decoded yet. Its panes' files and methods follow."""
+        self.recordings.append(recording)
+        claimed_view = recording.opening_view()
+
+        def decoded() -> None:
+            recording.decoded = True
+            if recording.view.time == claimed_view:  # the header may have lied about the length
+                recording.view.time = recording.opening_view()
+            self._warn(recording.file.warnings)
+            self.sound_changed.emit(recording.noisy)
+            self._catch_up(recording)
+
+        def failed(problem: str) -> None:
+            self.close(recording)
+            self._workers.failed.emit(problem)
+
+        grown = lambda _: self.sound_changed.emit(recording.noisy)  # noqa: E731
+        self._workers.stream(recording, recording.decode, grown, decoded, failed, pace_s=0.15)
+        self.recordings_changed.emit()
+        if show or self.current is None:
+            self.show(recording)
+
+    def show(self, recording: Recording | None) -> None:
+        if recording is not self.current:
+            self.current = recording
+            self.current_changed.emit()
+            if recording:
+                self._catch_up(recording)
+
+    def close(self, recording: Recording) -> None:
+        for key in (recording, recording.reference, *recording.panes):
+            self._workers.cancel(key)
+        index = self.recordings.index(recording)
+        self.recordings.remove(recording)
+        if recording is self.current:
+            self.show(self.recordings[min(index, len(self.recordings) - 1)] if self.recordings else None)
+        self.recordings_changed.emit()
+
+    def add_pane(self, pane: Pane, after: Pane | None = None) -> bool:
+        panes = self.recording.panes
+        if len(panes) == MOST_PANES:
+            self.warned.emit(f"There is room for {MOST_PANES} panes; remove one first.")
+            return False
+        panes.insert(panes.index(after) + 1 if after else len(panes), pane)
+        self.recording.view.maximised = None
+        self._rearranged()
+        return True
+
+    def remove_pane(self, pane: Pane) -> None:
+        recording, view = self.recording, self.recording.view
+        index = recording.panes.index(pane)
+        recording.panes.remove(pane)
+        if pane is not recording.reference:
+            self._workers.cancel(pane)
+            for each in recording.panes:
+                if each.other is pane:
+                    each.layer, each.other = "result", None
+        view.a, view.b, view.maximised = (
+            None if each is pane else each for each in (view.a, view.b, view.maximised)
+        )
+        if view.chosen is pane:
+            view.chosen = recording.panes[max(0, index - 1)]
+        self._rearranged()
+
+    def move_pane(self, pane: Pane, index: int) -> None:
+        self.recording.panes.remove(pane)
+        self.recording.panes.insert(index, pane)
+        self._rearranged()
+
+    def attach_reference(self, path: Path) -> None:
+        """It replaces the old one once it has been read, so a bad file changes nothing."""
+        recording = self.recording
+        fresh = FilePane("reference", path.absolute())
+
+        def attach() -> None:
+            reference = recording.reference = recording.reference or fresh
+            reference.path, reference.loaded, reference.delay_s = fresh.path, fresh.loaded, fresh.delay_s
+            reference.problem = ""
+            if recording is self.current and reference not in recording.panes:
+                self.add_pane(reference)
+            self._changed(reference, sound=True)
+            self.rerun(lambda pane: getattr(pane.recipe.settings, "pitch", None) == "clean", recording)
+
+        self._load(recording, fresh, attach, self._workers.failed.emit)
+
+    def set_recipe(self, pane: MethodPane, recipe: Recipe) -> None:
+        """Only a change of more than the strength needs a new run."""
+        same_run = (
+            pane.recipe.changed(max_reduction_db=0).settings == recipe.changed(max_reduction_db=0).settings
+        )
+        same_run &= pane.recipe.method == recipe.method
+        pane.recipe = recipe
+        if not LAYERS[pane.layer].offered(self.recording, pane):
+            pane.layer = "result"
+        if sum(each.recipe.method == recipe.method for each in self.recording.method_panes) == 1:
+            self._preferences.remember_recipe(recipe)  # a duplicate is only an experiment
+        if same_run:
+            self._changed(pane, sound=True)
+        else:
+            self.rerun(lambda each: each is pane)
+            self.edited.emit()
+
+    def set_layer(self, pane: Pane, layer: str, other: Pane | None = None) -> None:
+        pane.layer, pane.other = layer, other
+        self._changed(pane, sound=True)
+
+    def set_overlay(self, pane: Pane, overlay: str, shown: bool) -> None:
+        pane.overlays = pane.overlays | {overlay} if shown else pane.overlays - {overlay}
+        self._changed(pane)
+
+    def rerun(self, affected: Callable[[MethodPane], bool], recording: Recording | None = None) -> None:
+        """Drop these panes' results and any work on them, and start afresh."""
+        recording = recording or self.recording
+        for pane in filter(affected, recording.method_panes):
+            self._workers.cancel(pane)
+            pane.result, pane.problem = None, ""
+            self.pane_changed.emit(pane)
+            self.sound_changed.emit(pane)
+        self._catch_up(recording)
+
+    def cancel(self) -> None:
+        for path in self._workers.writing:
+            self._workers.cancel(path)
+        for recording in self.recordings[:]:
+            if not recording.decoded:
+                self.close(recording)
+            for pane in recording.method_panes:
+                if self._workers.busy(pane):
+                    self._workers.cancel(pane)
+                    self._fail(pane, CANCELLED)
+
+    def activity(self) -> tuple[str, float | None] | None:
+        """What is being worked on, and how far it is, if that is known."""
+        for path in self._workers.writing:
+            return f"Writing {path.name}", None
+        for recording in self.recordings:
+            if not recording.decoded:
+                track = recording.track
+                return f"Reading {recording.name}", 1 - track.missing(0, track.frames) / max(1, track.frames)
+        panes = [pane for each in self.recordings for pane in each.method_panes if self._workers.busy(pane)]
+        if not panes:
+            return None
+        done = sum(pane.result.progress for pane in panes if pane.result) / len(panes)
+        return "Running " + ", ".join(dict.fromkeys(pane.title for pane in panes)), done
+
+    def _catch_up(self, recording: Recording) -> None:
+        """Start whatever is lacking. Methods only run for a recording that is looked at."""
+        if not recording.decoded:
+            return
+        for pane in (recording.reference, *recording.panes):
+            if pane is None or pane.track or pane.problem or self._workers.busy(pane):
+                continue
+            if isinstance(pane, FilePane):
+                self._load_pane(recording, pane)
+            elif isinstance(pane, MethodPane) and recording is self.current:
+                wants_reference = getattr(pane.recipe.settings, "pitch", None) == "clean"
+                if not (wants_reference and self._workers.busy(recording.reference)):
+                    self._run(recording, pane)
+
+    def _run(self, recording: Recording, pane: MethodPane) -> None:
+        recipe = pane.recipe
+
+        def work() -> Iterator[Result]:
+            result = recording.start(recipe)
+            for _ in result.fill(max(1, CORES // 2), focus=lambda: recording.frames(recording.view.time)[0]):
+                yield result
+
+        def grown(result: Result) -> None:
+            if pane.result is not result:
+                pane.result = result
+                self._warn([f"{pane.title}: {warning}" for warning in result.run.warnings])
+            self.sound_changed.emit(pane)
+
+        self._workers.stream(pane, work, grown, failed=lambda problem: self._fail(pane, problem))
+
+    def _load_pane(self, recording: Recording, pane: FilePane) -> None:
+        def loaded() -> None:
+            self.pane_changed.emit(pane)
+            self.sound_changed.emit(pane)
+            self._catch_up(recording)
+
+        def failed(problem: str) -> None:
+            self._fail(pane, problem)
+            self._workers.failed.emit(problem)
+            self._catch_up(recording)
+
+        self._load(recording, pane, loaded, failed)
+
+    def _load(
+        self, recording: Recording, pane: FilePane, then: Callable[[], None], failed: Callable[[str], object]
+    ) -> None:
+        def work() -> tuple[Track, float, list[str]]:
+            from workbench.project.importing import conform
+
+            return conform(pane.path, recording.track)
+
+        def done(conformed: tuple[Track, float, list[str]]) -> None:
+            pane.loaded, pane.delay_s, warnings = conformed
+            self._warn(warnings)
+            then()
+
+        self._workers.call(pane, work, done, failed)
+
+    def _fail(self, pane: Pane, problem: str) -> None:
+        pane.problem = problem
+        self.pane_changed.emit(pane)
+
+    def _warn(self, warnings: list[str]) -> None:
+        if warnings:
+            self.warned.emit(" ".join(warnings))
+
+    def _changed(self, pane: Pane, sound: bool = False) -> None:
+        self.pane_changed.emit(pane)
+        if sound:
+            self.sound_changed.emit(pane)
+        self.edited.emit()
+
+    def _rearranged(self) -> None:
+        self.panes_changed.emit()
+        self.edited.emit()
+        self._catch_up(self.recording)

@@ -1,0 +1,194 @@
+"""The chosen pane's settings: one slider first, and the papers' symbols a click further."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from workbench.engine import SHORTEST_NOISE_S
+from workbench.methods import METHODS
+from workbench.methods.base import MethodSettings
+from workbench.methods.recipe import Recipe
+from workbench.project.pane import MethodPane
+from workbench.ui.forms import Choice, Form, calm
+from workbench.ui.icons import decorate
+from workbench.ui.panes.context import Context
+from workbench.ui.panes.overlays import OVERLAYS
+from workbench.ui.widgets import Elided, button, label, tooltip
+
+_STRENGTH = MethodSettings.declarations()["max_reduction_db"]
+_UNLIMITED = int(_STRENGTH.high or 0) + 1  # the slider's last step
+
+
+def _column(parent: QWidget, *widgets: QWidget) -> QVBoxLayout:
+    column = QVBoxLayout(parent)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(6)
+    for widget in widgets:
+        column.addWidget(widget)
+    return column
+
+
+class _Fold(QWidget):
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self.handle = QToolButton()
+        self.handle.setText(title)
+        self.handle.setCheckable(True)
+        self.handle.setProperty("kind", "heading")
+        self.handle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.handle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._content = content
+        _column(self, self.handle, content)
+        self.handle.toggled.connect(self._open)
+        self._open(False)
+
+    def _open(self, opened: bool) -> None:
+        decorate(self.handle, "opened" if opened else "closed")
+        self._content.setVisible(opened)
+
+
+class SettingsPanel(QScrollArea):
+    def __init__(self, context: Context) -> None:
+        super().__init__(widgetResizable=True)
+        self._session, self._view, preferences = context.session, context.view, context.preferences
+        self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
+        self.method = Choice({name: method.title for name, method in METHODS.items()})
+        self.method.edited.connect(lambda name: self._set(Recipe.of(name, self._pane.recipe.paper)))
+        self.strength = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=_UNLIMITED, pageStep=5)
+        self.strength.setToolTip(_STRENGTH.help)
+        self.strength.setAccessibleName(_STRENGTH.label)
+        self.strength.valueChanged.connect(
+            lambda db: self._edit("max_reduction_db", None if db == _UNLIMITED else db)
+        )
+        calm(self.strength)
+        self._strength_text = label(kind="muted")
+        self.noise = Choice()
+        self.noise.edited.connect(lambda value: self._edit("noise", value))
+        self.learn = button("Learn from the selection", self._learn_noise)
+        self.paper = QCheckBox("The paper's settings")
+        self.paper.setToolTip(
+            "The paper's exact configuration, instead of what scores best on real recordings"
+        )
+        self.paper.clicked.connect(lambda on: self._set(Recipe.of(self._pane.recipe.method.name, on)))
+        self.overlays = {name: self._overlay_box(name) for name in OVERLAYS}
+        self.forms: dict[str, Form] = {}
+        self._advanced = QWidget()
+        reset = button(
+            "Reset", lambda: self._set(Recipe.of(self._pane.recipe.method.name, self._pane.recipe.paper))
+        )
+        self._forms_column = _column(self._advanced, reset)
+        self.advanced = _Fold("All settings", self._advanced)
+        self.display = Form(preferences.display)
+        self.display.edited.connect(
+            lambda name, value: preferences.set_display(preferences.display.changed(**{name: value}))
+        )
+        preferences.display_changed.connect(lambda: self.display.present(preferences.display))
+        self.display_fold = _Fold("Display", self.display)
+        self._lay_out()
+        session, view = self._session, self._view
+        for signal in (
+            session.current_changed,
+            session.panes_changed,
+            session.pane_changed,
+            view.roles_changed,
+        ):
+            signal.connect(self._present)
+        view.selection_changed.connect(self._offer_learning)
+
+    def _lay_out(self) -> None:
+        strength_row, self._noise_part, self._method_part, content = (QWidget() for _ in range(4))
+        row = QHBoxLayout(strength_row)
+        row.setContentsMargins(0, 6, 0, 0)
+        row.addWidget(label(_STRENGTH.label, "heading"), 1)
+        row.addWidget(self._strength_text)
+        _column(
+            self._noise_part, label("Noise estimate", "heading"), self.noise, self.learn
+        ).setContentsMargins(0, 6, 0, 4)
+        _column(self._method_part, strength_row, self.strength, self._noise_part, self.paper, self.advanced)
+        column = _column(content, self._title, self.method, self._summary, self._method_part)
+        column.setContentsMargins(12, 4, 12, 12)
+        column.addSpacing(6)
+        for widget in (label("Overlays", "heading"), *self.overlays.values(), self.display_fold):
+            column.addWidget(widget)
+        column.addStretch()
+        self.setWidget(content)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(20 * self.fontMetrics().horizontalAdvance("0") + 100)
+
+    def _overlay_box(self, name: str) -> QCheckBox:
+        box = QCheckBox(OVERLAYS[name].title)
+        box.setToolTip(tooltip(OVERLAYS[name].help))
+        box.clicked.connect(lambda on: self._session.set_overlay(self._view.now.chosen, name, on))
+        return box
+
+    @property
+    def _pane(self) -> MethodPane:
+        assert isinstance(self._view.now.chosen, MethodPane)
+        return self._view.now.chosen
+
+    def _set(self, recipe: Recipe) -> None:
+        if recipe != self._pane.recipe:
+            self._session.set_recipe(self._pane, recipe)
+
+    def _edit(self, name: str, value: Any) -> None:
+        self._set(self._pane.recipe.changed(**{name: value}))
+
+    def _learn_noise(self) -> None:
+        assert self._view.now.selection
+        self._edit("noise", "{:.3f}:{:.3f}".format(*self._view.now.selection))
+
+    def _offer_learning(self) -> None:
+        start, stop = self._view.now.selection or (0, 0)
+        self.learn.setEnabled(stop - start >= SHORTEST_NOISE_S + 0.002)
+        self.learn.setToolTip(f"Drag over at least {SHORTEST_NOISE_S:g} s of noise alone first")
+
+    def _present(self) -> None:
+        if self._session.current is None:
+            return
+        pane = self._view.now.chosen
+        for name, box in self.overlays.items():
+            box.setChecked(name in pane.overlays)
+        for widget in (self.method, self._method_part):
+            widget.setVisible(isinstance(pane, MethodPane))
+        self._title.setVisible(not isinstance(pane, MethodPane))
+        if not isinstance(pane, MethodPane):
+            track = self._session.recording.track
+            channels = {1: "mono", 2: "stereo"}.get(track.channels, f"{track.channels} channels")
+            self._title.setText(pane.title)
+            self._summary.setText(
+                f"{track.rate / 1000:g} kHz, {channels}. Click a method's pane to hear it and to change its settings."
+            )
+            return
+        recipe, declared = pane.recipe, pane.recipe.settings.declarations()
+        self.method.present(recipe.method.name)
+        self._summary.setText(recipe.method.summary)
+        self.paper.setChecked(recipe.paper)
+        self.paper.setVisible(recipe.method.module.PAPER != recipe.method.module.DEFAULTS)
+        decibels = recipe.settings.max_reduction_db
+        with QSignalBlocker(self.strength):
+            self.strength.setValue(_UNLIMITED if decibels is None else round(decibels))
+        self._strength_text.setText("no limit" if decibels is None else f"up to {decibels:g} dB")
+        self._noise_part.setVisible("noise" in declared)
+        if "noise" in declared:
+            noise, choices = getattr(recipe.settings, "noise"), dict(declared["noise"].choices)  # noqa: B009
+            self.noise.offer(
+                choices if noise in choices else choices | {noise: f"From {noise.replace(':', ' to ')} s"}
+            )
+            self.noise.present(noise)
+            self._offer_learning()
+        self._present_form(recipe)
+
+    def _present_form(self, recipe: Recipe) -> None:
+        name = recipe.method.name
+        if name not in self.forms:
+            rest = [
+                each for each in recipe.settings.declarations() if each not in ("max_reduction_db", "noise")
+            ]
+            self.forms[name] = Form(recipe.settings, rest)
+            self.forms[name].edited.connect(self._edit)
+            self._forms_column.insertWidget(0, self.forms[name])
+        self.forms[name].present(recipe.settings)
+        self.advanced.setVisible(bool(self.forms[name].fields))
+        for other, form in self.forms.items():
+            form.setVisible(other == name)
