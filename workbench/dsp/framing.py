@@ -10,6 +10,7 @@ from workbench.arrays import Doubles, Floats, Spectra
 from workbench.dsp.jit import kernel
 
 WINDOWS = {"sqrt-hann": "Square-root Hann", "hann": "Hann", "hamming": "Hamming"}
+_BATCH_SAMPLES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -72,31 +73,46 @@ class Framing:
         half = self.length // 2
         beyond = (self.count(len(samples)) - 1) * self.hop + half - len(samples)
         padded = np.pad(samples, (half, beyond), mode="reflect")
-        frames = np.empty((self.count(len(samples)), self.size), np.float32)
-        _cut(padded, self.window, self.hop, frames)
-        return scipy.fft.rfft(frames, overwrite_x=True)
+        spectra = np.empty((self.count(len(samples)), self.bins), np.complex64)
+        frames = np.zeros((min(self._batch, len(spectra)), self.size), np.float32)
+        for first in range(0, len(spectra), self._batch):
+            frames = frames[: len(spectra) - first]
+            _cut(padded[first * self.hop :], self.window, self.hop, frames)
+            spectra[first : first + self._batch] = scipy.fft.rfft(frames)
+        return spectra
 
     def synthesise(self, spectra: Spectra, samples: int) -> Floats:
         """The inverse of `analyse`. Only square-root Hann frames are windowed again, as in the papers."""
         taper = self.window if self.shape == "sqrt-hann" else np.ones_like(self.window)
+        weight, places = self.window * taper, np.arange(self.length) % self.hop
+        steady = np.bincount(places, weight).astype(np.float32)
         padded = np.zeros(len(spectra) * self.hop + self.length, np.float32)
-        _overlap_add(scipy.fft.irfft(spectra, self.size), self.window, taper, self.hop, padded)
+        scaled = taper / steady[places]
+        for first in range(0, len(spectra), self._batch):
+            frames = scipy.fft.irfft(spectra[first : first + self._batch], self.size)
+            _overlap_add(frames, scaled, self.hop, padded[first * self.hop :])
+        _lift_ends(padded, len(spectra), weight, steady)
         return padded[self.length // 2 :][:samples]
 
+    @property
+    def _batch(self) -> int:
+        """How many frames to transform at once, so that they stay in the processor's cache."""
+        return 8 * max(1, _BATCH_SAMPLES // (8 * self.size))
 
-def power(spectra: Spectra) -> Floats:
-    """|Y|² of (frames, bins)."""
-    squares = np.empty(spectra.shape, np.float32)
-    _square(spectra, squares)
+
+def power(spectra: Spectra, bins: int | None = None) -> Floats:
+    """|Y|² of (frames, bins), or of its lowest `bins`."""
+    squares = np.empty(spectra[:, :bins].shape, np.float32)
+    _square(np.ascontiguousarray(spectra, np.complex64).view(np.float32), squares)
     return squares
 
 
 @kernel
-def _square(spectra: Spectra, squares: Floats) -> None:
-    for m in range(len(spectra)):
-        row, out = spectra[m], squares[m]
-        for k in range(len(row)):
-            out[k] = row[k].real * row[k].real + row[k].imag * row[k].imag
+def _square(parts: Floats, squares: Floats) -> None:
+    for m in range(len(parts)):
+        row, out = parts[m], squares[m]
+        for k in range(len(out)):
+            out[k] = row[2 * k] * row[2 * k] + row[2 * k + 1] * row[2 * k + 1]
 
 
 @kernel
@@ -108,20 +124,14 @@ def _cut(padded: Floats, window: Floats, hop: int, frames: Floats) -> None:
         head, tail = frames[m], frames[m, -half:]
         for n in range(half):
             head[n] = late[n] * falling[n]
-        frames[m, half:-half] = 0
         for n in range(half):
             tail[n] = early[n] * rising[n]
 
 
 @kernel
-def _overlap_add(frames: Floats, window: Floats, taper: Floats, hop: int, padded: Floats) -> None:
-    length, half = len(window), len(window) // 2
-    weight = window * taper
-    steady = np.zeros(hop, np.float32)
-    for n in range(length):
-        steady[n % hop] += weight[n]
-    scaled = taper / steady[np.arange(length) % hop]
-    rising, falling = scaled[:half], scaled[half:]
+def _overlap_add(frames: Floats, taper: Floats, hop: int, padded: Floats) -> None:
+    half = len(taper) // 2
+    rising, falling = taper[:half], taper[half:]
     for m in range(len(frames)):
         early, late = padded[m * hop :], padded[m * hop + half :]
         head, tail = frames[m], frames[m, -half:]
@@ -129,11 +139,16 @@ def _overlap_add(frames: Floats, window: Floats, taper: Floats, hop: int, padded
             early[n] += tail[n] * rising[n]
         for n in range(half):
             late[n] += head[n] * falling[n]
-    # Fewer frames overlap at the two ends.
-    end = (len(frames) - 1) * hop + half
+
+
+@kernel
+def _lift_ends(padded: Floats, count: int, weight: Floats, steady: Floats) -> None:
+    """Fewer frames overlap at the two ends."""
+    length, half, hop = len(weight), len(weight) // 2, len(steady)
+    end = (count - 1) * hop + half
     for first, stop in ((half, min(length, end)), (max(length, end - half), end)):
         for n in range(first, stop):
             present = np.float32(0)
-            for m in range(max(0, (n - length) // hop + 1), min(len(frames), n // hop + 1)):
+            for m in range(max(0, (n - length) // hop + 1), min(count, n // hop + 1)):
                 present += weight[n - m * hop]
             padded[n] *= steady[n % hop] / present

@@ -2,6 +2,7 @@
 
 An amplitude ρ is half the harmonic's, with its phase at the centre of the frame."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -54,8 +55,9 @@ def lobes(framing: Framing) -> tuple[Floats, Floats]:
     """The tables of `add_harmonics` and `read_harmonics`: (fractions of a bin, the bins around it)."""
     reach = round(_LOBE_BINS * framing.size / framing.length)
     bins = np.arange(1 - reach, reach + 1) - np.arange(_FRACTIONS + 1)[:, None] / _FRACTIONS
-    phases = 2 * np.pi * (np.arange(framing.length) - framing.length // 2) / framing.size
-    window = np.array([np.cos(np.outer(row, phases)) @ framing.window for row in bins])
+    short = replace(framing, length=256).window  # the lobe's shape does not depend on the length
+    phases = 2 * np.pi * np.arange(-128, 128) / 256 * framing.length / framing.size
+    window = (np.cos(bins[..., None] * phases) * short).sum(axis=-1) * framing.window.sum() / short.sum()
     between = np.sinc(bins) * np.sinc(bins / reach)  # Lanczos
     between /= (between * window).sum(axis=1, keepdims=True)
     return window.astype(np.float32), between.astype(np.float32)

@@ -11,95 +11,121 @@ from workbench.dsp.framing import Framing, power
 from workbench.dsp.harmonics import BAND_HZ, BAND_RATE
 from workbench.dsp.jit import kernel
 from workbench.dsp.noise import tracked
+from workbench.dsp.pitch_track import PitchTrack
 from workbench.dsp.voice_activity import voice_activity
 
-FRAMING = Framing(BAND_RATE, 352, 128, 512, "sqrt-hann")
+_HOP, _SIZE = 128, 512  # samples at BAND_RATE
 _STEPS = 64  # candidates in an octave
-_REACH = 10  # the most candidates that the pitch glides over in one hop
-P = dict(
-    decay=0.5, knee=2.0, floor=3e-4, glide=0.15, leap=5.0, switch=1.5, threshold=2.0, valley=1.0, tilt=0.0
-)
+_TOOTH_HZ = 60  # half the width of the comb's teeth, at most
+_DECAY = 0.7  # harmonic l counts l^−0.7: the penalty on many harmonics, which sub-octaves need
+_FLOOR = 1.5e-4  # a bin this far under the loudest frame within a second counts as noise
+
+# The terms of a path, in the units of the salience.
+_UNVOICED = 1.5  # what a frame earns without a pitch
+_SWITCH = f32(1.5)  # between voiced and unvoiced
+_GLIDE = f32(0.07)  # for each candidate passed, up to _REACH of them
+_REACH = 10
+_LEAP = f32(5)  # to any other candidate
+_NEVER = f32(-1e30)
 
 
 def estimate(
-    band: Floats, low_hz: float, high_hz: float, noise: Floats | None = None, voiced_only: bool = True
-) -> tuple[Floats, Flags]:
-    """The pitch in each frame of `FRAMING`, NaN where unvoiced, and whether the frame holds speech.
+    band: Floats,
+    low_hz: float,
+    high_hz: float,
+    noise: tuple[Doubles, Floats] | None = None,
+    in_all_speech: bool = False,
+) -> PitchTrack:
+    """The pitch of samples at `BAND_RATE`, where they are voiced or else wherever there is speech.
 
-    `band` is sampled at `BAND_RATE`. `noise` is its power in the bins of `FRAMING`, or None to track it."""
-    bins = FRAMING.bins_below(BAND_HZ)
-    powers = power(FRAMING.analyse(band)[:, :bins])
-    noise = tracked.track(band, powers, FRAMING) if noise is None else np.tile(noise[:bins], (len(powers), 1))
-    snr = np.minimum(powers / noise, f32(1e9))
-    active = voice_activity(snr, FRAMING)
-    evidence = np.empty_like(powers)
-    _evidence(powers, noise, _loudest_nearby(powers.sum(axis=1)) * f32(P["floor"]), f32(P["knee"]), evidence)
-    candidates, comb = _comb(low_hz, high_hz, bins)
-    salience = evidence @ comb
-    unvoiced = np.where(active, P["threshold"] if voiced_only else -1e3, 1e3).astype(np.float32)
-    steps = np.empty(len(powers), np.float32)
-    _best_path(salience, unvoiced, f32(P["glide"]), f32(P["leap"]), f32(P["switch"]), steps)
-    return f32(candidates[0]) * np.exp2(steps / f32(_STEPS)), active
+    `noise` is (frequencies, noise power there). Without it, the noise is tracked."""
+    half = max(128, round(1.25 * BAND_RATE / low_hz))  # a frame holds two and a half periods or more
+    framing = Framing(BAND_RATE, 2 * half, _HOP, _SIZE, "sqrt-hann")
+    powers = power(framing.analyse(band), framing.bins_below(BAND_HZ))
+    frequencies = framing.frequencies[: powers.shape[1]]
+    if noise is None:
+        noise_power = tracked.track(band, powers, framing)
+    else:
+        noise_power = np.tile(np.interp(frequencies, *noise).astype(np.float32), (len(powers), 1))
+    active = voice_activity(powers, noise_power, framing)
+    floors = _FLOOR * _loudest_within(powers.sum(axis=1), round(1 / framing.hop_s))
+    comb = _comb(low_hz, high_hz, len(frequencies))
+    salience = _salience(powers, noise_power, floors, active, comb)
+    steps = _best_path(salience, active, f32(-100 if in_all_speech else _UNVOICED))
+    return PitchTrack(np.arange(len(steps)) * framing.hop_s, f32(low_hz) * np.exp2(steps / f32(_STEPS)))
 
 
-def _loudest_nearby(levels: Floats) -> Floats:
-    reach = round(1 / FRAMING.hop_s)
-    return np.lib.stride_tricks.sliding_window_view(np.pad(levels, reach), 2 * reach + 1).max(axis=1)
+def _loudest_within(levels: Floats, reach: int) -> Floats:
+    return np.lib.stride_tricks.sliding_window_view(np.pad(levels, reach), len(levels)).max(axis=0)
 
 
 @lru_cache(8)
-def _comb(low_hz: float, high_hz: float, bins: int) -> tuple[Doubles, Floats]:
-    candidates = low_hz * np.exp2(np.arange(int(np.log2(high_hz / low_hz) * _STEPS) + 2) / _STEPS)
-    order = FRAMING.frequencies[:bins, None] / candidates
-    teeth = np.cos(2 * np.pi * order) * (order > 0.25) * np.where(order < 0.75, 0.5, 1)
-    teeth = np.where(teeth < 0, teeth * P["valley"], teeth)
+def _comb(low_hz: float, high_hz: float, bins: int) -> Floats:
+    """Weights, (bins, candidates): a tooth up at each harmonic, and one down halfway between two."""
+    bin_hz = BAND_RATE / _SIZE
+    candidates = low_hz * np.exp2(np.arange(int(np.log2(high_hz / low_hz) * _STEPS) + 1) / _STEPS)
+    order = np.arange(bins)[:, None] * bin_hz / candidates
+    nearest, width = np.round(2 * order), np.minimum(candidates / 4, _TOOTH_HZ)
+    teeth = np.cos(np.pi / 2 * np.minimum(np.abs(order - nearest / 2) * candidates / width, 1))
+    teeth *= np.select([nearest == 0, nearest == 1], [0, -0.5], (-1) ** nearest) * np.pi / 4 * bin_hz / width
     fade = np.cos(np.pi / 2 * np.arange(bins) / bins)[:, None]
-    comb = teeth * fade * np.maximum(order, 1) ** -P["decay"] * np.pi * FRAMING.bin_hz / candidates
-    return candidates, (comb * (candidates / 150) ** P["tilt"]).astype(np.float32)
+    return (teeth * fade * np.maximum(order, 1) ** -_DECAY).astype(np.float32)
 
 
 @kernel
-def _evidence(powers: Floats, noise: Floats, floors: Floats, knee: f32, evidence: Floats) -> None:
-    for m in range(len(powers)):
-        row, noise_row, out, floor = powers[m], noise[m], evidence[m], floors[m] + TINY
+def _salience(powers: Floats, noise: Floats, floors: Floats, active: Flags, comb: Floats) -> Floats:
+    """The comb's sum over log(1 + SNR), (frames, candidates). The log keeps one formant from deciding."""
+    salience = np.zeros((len(powers), comb.shape[1]), np.float32)
+    heard = np.empty_like(powers[0])
+    for m in np.flatnonzero(active):
+        row, noise_row, sums, floor = powers[m], noise[m], salience[m], floors[m] + TINY
         for k in range(len(row)):
-            out[k] = log(f32(1) + row[k] / (knee * noise_row[k] + floor))
+            heard[k] = log(f32(1) + row[k] / (noise_row[k] + floor))
+        for k in range(1, len(row) - 3, 4):  # four at once spares three of four stores; bin 0 has no weight
+            a, b, c, d = heard[k], heard[k + 1], heard[k + 2], heard[k + 3]
+            for n in range(len(sums)):
+                sums[n] += a * comb[k, n] + b * comb[k + 1, n] + c * comb[k + 2, n] + d * comb[k + 3, n]
+    return salience
 
 
 @kernel
-def _best_path(salience: Floats, unvoiced: Floats, glide: f32, leap: f32, switch: f32, steps: Floats) -> None:
-    """Viterbi over the candidates and an unvoiced state. `steps` counts candidates, in fractions."""
+def _best_path(salience: Floats, active: Flags, unvoiced: f32) -> Floats:
+    """Viterbi over the candidates and an unvoiced state: each frame's candidate, in fractions, or NaN."""
     frames, count = salience.shape
-    totals = np.full((frames + 1, count + 2 * _REACH), f32(-1e30))
-    totals[0] = 0
-    rests, peaks = np.zeros(frames + 1, np.float32), np.zeros(frames + 1, np.float32)
-    for m in range(frames):
+    # The best total that ends in each candidate, less the best that ends unvoiced. Row 0 is the start.
+    totals = np.full((frames + 1, count + 2 * _REACH), _NEVER)
+    peaks = np.full(frames + 1, _NEVER)
+    totals[0], peaks[0] = 0, 0
+    for m in np.flatnonzero(active):
         now, gains = totals[m + 1, _REACH:-_REACH], salience[m]
-        now[:] = max(peaks[m] - leap, rests[m] - switch)
+        now[:] = max(peaks[m] - _LEAP, -_SWITCH)
         for shift in range(2 * _REACH + 1):
-            before, cost = totals[m, shift:], glide * f32(abs(shift - _REACH))
+            before, cost = totals[m, shift:], _GLIDE * f32(abs(shift - _REACH))
             for c in range(count):
                 now[c] = max(now[c], before[c] - cost)
-        rest = max(rests[m], peaks[m] - switch) + unvoiced[m]
-        peak = f32(-1e30)
+        rest, peak = max(peaks[m] - _SWITCH, f32(0)) + unvoiced, _NEVER
         for c in range(count):
-            now[c] += gains[c] - rest  # all totals count from the unvoiced one, which keeps them small
+            now[c] += gains[c] - rest
             peak = max(peak, now[c])
         peaks[m + 1] = peak
-    state = -1
-    for m in range(frames, 0, -1):
-        row = totals[m, _REACH:-_REACH]
-        if state < 0:
-            state = np.argmax(row) if peaks[m] - switch > 0 else -1
-        else:
-            origin, best = state, max(peaks[m] - leap, -switch)
-            state = -2 if best > -switch else -1
-            for c in range(max(0, origin - _REACH), min(count, origin + _REACH + 1)):
-                if row[c] - glide * abs(c - origin) >= best:
-                    state, best = c, row[c] - glide * abs(c - origin)
-            if state == -2:
-                state = np.argmax(row)
-        steps[m - 1] = np.nan if state < 0 else _summit(salience[m - 1], state)
+    steps, state = np.empty(frames, np.float32), -1
+    for m in range(frames - 1, -1, -1):
+        state = _origin(totals[m + 1, _REACH:-_REACH], peaks[m + 1], state)
+        steps[m] = np.nan if state < 0 else _summit(salience[m], state)
+    return steps
+
+
+@kernel
+def _origin(totals: Floats, peak: f32, state: int) -> int:
+    """Where the best path into `state` came from; −1 is unvoiced."""
+    if state < 0:
+        return int(np.argmax(totals)) if peak > _SWITCH else -1
+    origin, best = -1, -_SWITCH
+    for c in range(max(0, state - _REACH), min(len(totals), state + _REACH + 1)):
+        total = totals[c] - _GLIDE * f32(abs(c - state))
+        if total > best:
+            origin, best = c, total
+    return int(np.argmax(totals)) if peak - _LEAP > best else origin
 
 
 @kernel
@@ -107,7 +133,7 @@ def _summit(row: Floats, index: int) -> f32:
     """The top of the nearest hill, between the candidates."""
     for _ in range(2):
         if 0 < index < len(row) - 1:
-            index += np.argmax(row[index - 1 : index + 2]) - 1
+            index += int(np.argmax(row[index - 1 : index + 2])) - 1
     if not 0 < index < len(row) - 1:
         return f32(index)
     left, middle, right = row[index - 1], row[index], row[index + 1]

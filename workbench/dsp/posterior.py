@@ -17,13 +17,24 @@ def amplitude(nu: f32) -> f32:
 
 
 @inlined
-def posterior(y_re: f32, y_im: f32, mu_re: f32, mu_im: f32, xi: f32, noise: f32) -> tuple[f32, f32, f32]:
+def log_amplitude(nu: f32) -> f32:
+    """Â/√λ of the log-amplitude estimator. Its square, ν·exp(E₁(ν)), is ν and a rational fit of the rest."""
+    rest = (f32(0.561458) + nu * (f32(-0.1213534) + nu * f32(0.006646095))) / (
+        f32(1) + nu * (f32(0.5644094) + nu * (f32(0.2068536) + nu * (f32(0.0381064) + nu * f32(0.01161173))))
+    )
+    return np.sqrt(nu + rest)
+
+
+@inlined
+def posterior(
+    y_re: f32, y_im: f32, mu_re: f32, mu_im: f32, xi: f32, noise: f32, logarithmic: bool
+) -> tuple[f32, f32, f32]:
     """Â·e^(i·arg ζ) by (11) and (23), as two parts, and c/Λ: how much likelier noise alone is."""
     rest = f32(1) / (f32(1) + xi)
     omega = xi * rest
     zeta_re, zeta_im = omega * y_re + rest * mu_re, omega * y_im + rest * mu_im
     nu = min((zeta_re * zeta_re + zeta_im * zeta_im) / (noise * omega), f32(1e9))
-    gain = amplitude(nu) / np.sqrt(nu + TINY)
+    gain = (log_amplitude(nu) if logarithmic else amplitude(nu)) / np.sqrt(nu + TINY)
     off_mean = (y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)
     absence_odds = (f32(1) + xi) * exp((off_mean * rest - y_re * y_re - y_im * y_im) / noise)
     return gain * zeta_re, gain * zeta_im, absence_odds

@@ -16,6 +16,7 @@ class Prior(NamedTuple):
     alpha: f32  # per hop
     xi_min: f32
     absence_odds: f32  # q / (1 − q)
+    logarithmic: bool = False  # whether the error is that of the log amplitude, as in M-LOG
 
 
 class Voice(NamedTuple):
@@ -42,18 +43,18 @@ def recurse(
     xi: Floats,
     presence: Floats,
 ) -> None:
-    """Turn Y into X̂ in place. μ, ξ and the presence go round and round their rows, of which one will do."""
+    """Turn Y into X̂ in place. μ, ξ and the presence have a row for each frame, or one row for all."""
     previous = np.zeros_like(noise[0])
     for m in range(len(spectra)):
         row = m % len(mean)
         if voice is not None:
-            _predict(voice, m, spectra[max(m - 1, 0)], mean[row])
+            predict(voice, m, spectra[max(m - 1, 0)], mean[row])
         y, mu = spectra[m].view(np.float32), mean[row].view(np.float32)
         _estimate(y, mu, noise[m], prior, previous, xi[row], presence[row])
 
 
 @kernel
-def _predict(voice: Voice, m: int, last_estimate: Spectra, mean: Spectra) -> None:
+def predict(voice: Voice, m: int, last_estimate: Spectra, mean: Spectra) -> None:
     """The prior mean: the last estimate's harmonics, moved on by a hop, blended with the observed ones."""
     mean[:] = 0
     pitch = voice.pitch[m]
@@ -80,7 +81,7 @@ def _estimate(
         y_re, y_im, mu_re, mu_im = y[2 * k], y[2 * k + 1], mu[2 * k], mu[2 * k + 1]
         off_mean = (y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)
         snr = prior_snr(previous[k], off_mean, noise[k], prior.alpha, prior.xi_min)
-        re, im, absence = posterior(y_re, y_im, mu_re, mu_im, snr, noise[k])
+        re, im, absence = posterior(y_re, y_im, mu_re, mu_im, snr, noise[k], prior.logarithmic)
         present = f32(1) / (f32(1) + prior.absence_odds * absence)
         re, im = present * re, present * im
         y[2 * k], y[2 * k + 1], xi[k], presence[k] = re, im, snr, present

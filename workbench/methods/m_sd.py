@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from workbench.arrays import Floats, Spectra
-from workbench.dsp import pitch as tracker
+from workbench.arrays import Floats
 from workbench.dsp.harmonics import BAND_RATE, thomson, voice_band
-from workbench.dsp.pitch_track import PitchTrack
-from workbench.dsp.stochastic import Voice
+from workbench.dsp.pitch import estimate
+from workbench.dsp.stochastic import Voice, recurse
 from workbench.methods import m_spu
 from workbench.methods.base import Block, Estimate
 from workbench.settings import setting
@@ -55,15 +54,15 @@ PAPER = Settings(**asdict(m_spu.PAPER), pitch_max_hz=350, voicing="activity", be
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    beta = block.framing.per_hop(settings.beta, m_spu.PAPER_HOP_S)
-    return m_spu.enhance(block, settings, Voice.of(*observe(block, settings), beta, block.framing))
+    return m_spu.run(block, settings, recurse, observe(block, settings, settings.beta))
 
 
-def observe(block: Block, settings: VoicedSettings) -> tuple[Floats, Spectra]:
+def observe(block: Block, settings: VoicedSettings, beta: float) -> Voice:
     """Each frame's pitch, and the amplitudes of its harmonics in the noisy signal."""
     band = voice_band(block.samples, block.framing.rate)
     pitch = block.pitch.at(block.times) if block.pitch else _find_pitch(block, band, settings)
-    return pitch, thomson(band, pitch, block.framing)
+    beta = block.framing.per_hop(beta, m_spu.PAPER_HOP_S)
+    return Voice.of(pitch, thomson(band, pitch, block.framing), beta, block.framing)
 
 
 def _find_pitch(block: Block, band: Floats, settings: VoicedSettings) -> Floats:
@@ -71,11 +70,9 @@ def _find_pitch(block: Block, band: Floats, settings: VoicedSettings) -> Floats:
     if block.reference is not None:
         band = voice_band(block.reference, framing.rate)
     elif block.noise is not None:
-        density = np.interp(tracker.FRAMING.frequencies, framing.frequencies, block.noise)
-        noise = (density * BAND_RATE / framing.rate).astype(np.float32)
-    hz, _ = tracker.estimate(band, *limits, noise, settings.voicing == "harmonic")
-    times = block.times
-    pitch = PitchTrack(times[0] + np.arange(len(hz)) * tracker.FRAMING.hop_s, hz).at(times)
+        noise = framing.frequencies, block.noise * np.float32(BAND_RATE / framing.rate)
+    track = estimate(band, *limits, noise, in_all_speech=settings.voicing == "activity")
+    pitch = track.at(block.times - block.times[0])
     if settings.pitch == "random":
         drawn = np.random.default_rng(block.first_frame).uniform(*limits, len(pitch))
         return np.where(pitch > 0, drawn, np.nan).astype(np.float32)

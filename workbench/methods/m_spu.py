@@ -1,5 +1,6 @@
 """M-SPU: the MMSE amplitude estimator under speech presence uncertainty (Ephraim and Malah, 1984)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ PAPER_HOP_S = 0.015
 @dataclass(frozen=True)
 class Settings(StatisticalSettings):
     alpha: float = setting(
-        0.96,
+        0.97,
         0.5,
         0.999,
         label="Smoothing α",
@@ -31,7 +32,7 @@ class Settings(StatisticalSettings):
         help="Floor of the SNR estimate: higher leaves more noise, but a more natural one",
     )
     q: float = setting(
-        0.3,
+        0.5,
         0.01,
         0.99,
         label="Speech absence q",
@@ -49,8 +50,14 @@ PAPER = Settings(
 )
 
 
-def enhance(block: Block, settings: Settings, voice: Voice | None = None) -> Estimate:
-    """With a `voice`, this is M-SD."""
+def enhance(block: Block, settings: Settings) -> Estimate:
+    return run(block, settings, recurse)
+
+
+def run(
+    block: Block, settings: Settings, recursion: Callable[..., None], voice: Voice | None = None
+) -> Estimate:
+    """What the first paper's methods share. `recursion` takes the arguments of `recurse`."""
     spectra = block.framing.analyse(block.samples)
     noise = block.noise_power(power(spectra), settings.noise)
     mean = np.zeros(spectra.shape if block.inspect else spectra[:1].shape, np.complex64)
@@ -59,6 +66,6 @@ def enhance(block: Block, settings: Settings, voice: Voice | None = None) -> Est
     if block.inspect:
         maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise}
         maps |= {"prior_snr": xi, "presence": presence} | ({"mean": mean} if voice else {})
-    recurse(spectra, noise, settings.prior(block.framing), voice, mean, xi, presence)
+    recursion(spectra, noise, settings.prior(block.framing), voice, mean, xi, presence)
     traces = {"pitch": voice.pitch, "harmonics": voice.amplitudes} if voice else {}
     return Estimate(block.framing.synthesise(spectra, len(block.samples)), traces, maps)

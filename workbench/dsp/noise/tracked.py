@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy import float32 as f32
+from numpy.typing import NDArray
 
 from workbench.arrays import Floats
 from workbench.dsp.fastmath import TINY, exp
@@ -9,36 +10,56 @@ from workbench.dsp.framing import Framing
 from workbench.dsp.jit import kernel
 
 _SPEECH_SNR = 10 ** (15 / 10)  # assumed wherever speech is present
-_START_S = 1.0
+_START_S = 3.0
 
 
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
-    noise = np.empty_like(power)
-    smoothing, patience = f32(framing.per_hop(0.92, 0.016)), f32(framing.per_hop(0.9, 0.016))
-    _both_ways(power, round(_START_S / framing.hop_s), smoothing, patience, noise)
+    noise, levels = np.empty_like(power), _sums(power)
+    noise[levels <= TINY] = TINY
+    sounding = np.flatnonzero(levels > TINY)  # digital silence says nothing about the noise
+    if len(sounding):
+        opening = sounding[: round(_START_S / framing.hop_s)]
+        quietest = opening[np.argsort(levels[opening])[: 1 + len(opening) // 4]]
+        level = power[quietest].mean(axis=0) + TINY
+        smoothing, patience = f32(framing.per_hop(0.92, 0.016)), f32(framing.per_hop(0.94, 0.016))
+        _both_ways(power, sounding, len(opening), smoothing, patience, level, noise)
     return noise
 
 
 @kernel
-def _both_ways(power: Floats, start_frames: int, smoothing: f32, patience: f32, noise: Floats) -> None:
-    sounding = [m for m in range(len(power)) if power[m].sum() > TINY]  # digital silence says nothing
-    level, presence = np.full_like(power[0], TINY), np.zeros_like(power[0])
-    opening = sounding[: 3 * start_frames]
-    for m in opening[-start_frames:]:
-        level += power[m] / f32(min(start_frames, len(opening)))
-    for m in opening[::-1]:  # arrive at the first frame already settled, even if it holds speech
+def _sums(power: Floats) -> Floats:
+    sums = np.empty(len(power), np.float32)
+    for m in range(len(power)):
+        row, total = power[m], f32(0)
+        for k in range(len(row)):
+            total += row[k]
+        sums[m] = total
+    return sums
+
+
+@kernel
+def _both_ways(
+    power: Floats,
+    frames: NDArray[np.intp],
+    opening: int,
+    smoothing: f32,
+    patience: f32,
+    level: Floats,
+    noise: Floats,
+) -> None:
+    presence = np.zeros_like(level)
+    for m in frames[:opening][::-1]:  # arrive at the first frame already settled, even if it holds speech
         _follow(power[m], smoothing, patience, level, presence)
-    noise[:] = TINY
-    for m in sounding:
+    for m in frames:
         _follow(power[m], smoothing, patience, level, presence)
         row = noise[m]
         for k in range(len(row)):
-            row[k] = level[k]
-    for m in sounding[::-1]:
+            row[k] = np.sqrt(level[k])
+    for m in frames[::-1]:
         _follow(power[m], smoothing, patience, level, presence)
         row = noise[m]
         for k in range(len(row)):
-            row[k] = np.sqrt(row[k]) * np.sqrt(level[k])
+            row[k] *= np.sqrt(level[k])
 
 
 @kernel
