@@ -3,6 +3,8 @@
 A command's module gives `add_arguments(parser)` and `run(arguments) -> exit status`."""
 
 import argparse
+import atexit
+import gc
 import multiprocessing
 import os
 import sys
@@ -48,6 +50,7 @@ def _run_command(name: str, words: list[str]) -> int:
     command.add_arguments(parser)
     arguments = parser.parse_args(words)
     _sweep()
+    atexit.register(gc.freeze)  # a last collection among numba's objects would take 0.3 s
     return command.run(arguments)
 
 
