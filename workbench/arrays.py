@@ -1,9 +1,11 @@
 """Names for the array types that the whole package passes around."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
+Doubles = NDArray[np.floating[Any]]  # float64, in the form in which numpy's arithmetic is typed
 Spectra = NDArray[np.complex64]
 Flags = NDArray[np.bool_]

@@ -19,7 +19,12 @@ class _Kernel:
     def compiled(self) -> Any:
         import numba
 
-        options = {"cache": True, "nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+        options: dict[str, Any] = {
+            "cache": True,
+            "nogil": True,
+            "fastmath": _FAST_MATH,
+            "error_model": "numpy",
+        }
         return numba.njit(**options | self._options)(self._function)
 
     @property

@@ -43,7 +43,7 @@ class Picture(ABC):
 
 
 class Spectrogram(Picture):
-    """The level of a track's samples. Zoomed out, a column is the loudest of its frames, so no click fades."""
+    """The level of a track's samples. Zoomed out, a column is its loudest frame, so no click fades."""
 
     _SAMPLES_AT_ONCE = 1 << 18
 

@@ -1,17 +1,23 @@
 """Starts the window."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
 
 def application() -> QApplication:
     """The one application object, ready for windows whose workers run Python."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores
     made = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(made, QApplication)
     made.setApplicationName("speech-workbench")
@@ -40,8 +46,12 @@ def _collect_garbage_in_gui_thread(application: QApplication) -> None:
     timer.start()
 
 
-def _warm_up() -> Iterator[None]:
+def warm_up(window: "MainWindow") -> None:
     """Load the kernels, or compile them after an install, while the user looks for a file."""
+    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _run_each_method))
+
+
+def _run_each_method() -> Iterator[None]:
     import numpy as np
 
     from workbench.engine import run_on_samples
@@ -61,5 +71,5 @@ def run(paths: list[Path]) -> int:
     window = MainWindow()
     window.show()
     window.open(*paths)
-    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _warm_up))
+    warm_up(window)
     return made.exec()

@@ -25,7 +25,8 @@ class RecordingBar(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         session = self._session = context.session
-        self.tabs = QTabBar(tabsClosable=True, expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs = QTabBar(tabsClosable=True, expanding=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         self.tabs.currentChanged.connect(lambda index: session.show(session.recordings[index]))
         self.tabs.tabCloseRequested.connect(lambda index: self.close_wanted.emit(session.recordings[index]))
@@ -73,7 +74,8 @@ class Notice(QFrame):
     _MOST_LINES = 4
 
     def __init__(self) -> None:
-        super().__init__(objectName="notice")
+        super().__init__()
+        self.setObjectName("notice")
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

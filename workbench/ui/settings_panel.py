@@ -55,7 +55,8 @@ class SettingsPanel(QScrollArea):
         self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
         self.method = Choice({name: method.title for name, method in METHODS.items()})
         self.method.edited.connect(lambda name: self._set(Recipe.of(name, self._pane.recipe.paper)))
-        self.strength = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=_UNLIMITED, pageStep=5)
+        self.strength = QSlider(Qt.Orientation.Horizontal)
+        self.strength.setRange(0, _UNLIMITED)
         self.strength.setToolTip(_STRENGTH.help)
         self.strength.setAccessibleName(_STRENGTH.label)
         self.strength.valueChanged.connect(
@@ -157,7 +158,7 @@ class SettingsPanel(QScrollArea):
             channels = {1: "mono", 2: "stereo"}.get(track.channels, f"{track.channels} channels")
             self._title.setText(pane.title)
             self._summary.setText(
-                f"{track.rate / 1000:g} kHz, {channels}. Click a method's pane to hear it and to change its settings."
+                f"{track.rate / 1000:g} kHz, {channels}. Click a method's pane for its settings."
             )
             return
         recipe, declared = pane.recipe, pane.recipe.settings.declarations()

@@ -28,15 +28,57 @@ class Colours:
 
 
 DARK = Colours(
-    "#14161b", "#1d2027", "#111318", "#2b303a", "#333945", "#e4e7ec", "#98a1b0", "#4c9dff", "#07121f", "#1e3350",
-    "#f0b955", "#43c6ac", "#f59e5b",
-    ("#9aa3b2", "#43c6ac", "#f59e5b", "#b794f6", "#4c9dff", "#f0708b", "#c9d44f", "#6fd3f2", "#d9b08c"),
-)  # fmt: skip
+    window="#14161b",
+    panel="#1d2027",
+    field="#111318",
+    raised="#2b303a",
+    line="#333945",
+    text="#e4e7ec",
+    muted="#98a1b0",
+    accent="#4c9dff",
+    on_accent="#07121f",
+    tint="#1e3350",
+    warning="#f0b955",
+    a="#43c6ac",
+    b="#f59e5b",
+    series=(
+        "#9aa3b2",
+        "#43c6ac",
+        "#f59e5b",
+        "#b794f6",
+        "#4c9dff",
+        "#f0708b",
+        "#c9d44f",
+        "#6fd3f2",
+        "#d9b08c",
+    ),
+)
 LIGHT = Colours(
-    "#e9ecf0", "#f7f8fa", "#ffffff", "#ffffff", "#ccd2db", "#1b2029", "#5a6473", "#1668d4", "#ffffff", "#d7e6fb",
-    "#9a5b00", "#0b8571", "#c25a0c",
-    ("#6b7482", "#0b8571", "#c25a0c", "#7b4fd0", "#1668d4", "#c7254e", "#77800a", "#0e87a8", "#8a5a2b"),
-)  # fmt: skip
+    window="#e9ecf0",
+    panel="#f7f8fa",
+    field="#ffffff",
+    raised="#ffffff",
+    line="#ccd2db",
+    text="#1b2029",
+    muted="#5a6473",
+    accent="#1668d4",
+    on_accent="#ffffff",
+    tint="#d7e6fb",
+    warning="#9a5b00",
+    a="#0b8571",
+    b="#c25a0c",
+    series=(
+        "#6b7482",
+        "#0b8571",
+        "#c25a0c",
+        "#7b4fd0",
+        "#1668d4",
+        "#c7254e",
+        "#77800a",
+        "#0e87a8",
+        "#8a5a2b",
+    ),
+)
 
 
 def colours() -> Colours:

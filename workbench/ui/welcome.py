@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
 from workbench.ui.icons import application_icon
 from workbench.ui.preferences import Preferences
-from workbench.ui.widgets import button, label, tooltip
+from workbench.ui.widgets import button, frame, label, tooltip
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -16,9 +16,10 @@ class Welcome(QFrame):
     recent_chosen = Signal(Path)
 
     def __init__(self, preferences: Preferences) -> None:
-        super().__init__(objectName="welcome")
+        super().__init__()
+        self.setObjectName("welcome")
         self._preferences = preferences
-        card, icon = QFrame(objectName="drop"), QLabel()
+        card, icon = frame("drop"), QLabel()
         icon.setPixmap(application_icon().pixmap(72, 72))
         self.buttons, self._recent = QHBoxLayout(), QVBoxLayout()
         self._recent.setSpacing(0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QPushButton, QWidget
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
@@ -21,6 +21,13 @@ def button(text: str, clicked: Callable[[], object], kind: str = "") -> QPushBut
     made.setProperty("kind", kind)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def frame(name: str) -> QFrame:
+    """One that the style sheet knows by name."""
+    made = QFrame()
+    made.setObjectName(name)
     return made
 
 

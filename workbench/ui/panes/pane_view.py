@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from workbench.project.layers import LAYERS
 from workbench.project.pane import Pane
@@ -14,7 +14,7 @@ from workbench.ui.panes.painting import legend
 from workbench.ui.panes.plot import Plot
 from workbench.ui.panes.shading import Shading
 from workbench.ui.theme import colours
-from workbench.ui.widgets import Elided, label, set_on, tooltip
+from workbench.ui.widgets import Elided, frame, label, set_on, tooltip
 
 _SWATCH, _GAP, _BAR = 20, 12, 70
 
@@ -78,7 +78,7 @@ class PaneView(QWidget):
         self._context, self.pane = context, pane
         self.plot = Plot(context, pane)
         self.plot.sheet_changed.connect(self.describe)
-        self.header = QFrame(objectName="header")
+        self.header = frame("header")
         self.header.setFixedHeight(self.fontMetrics().height() + 8)
         self.title, self.detail, self.legend = Elided("heading"), Elided("muted"), _Legend()
         self._number = label(kind="muted")
@@ -99,6 +99,7 @@ class PaneView(QWidget):
         row = QHBoxLayout(self.header)
         row.setContentsMargins(10, 0, 4, 0)
         row.setSpacing(4)
+        widget: QWidget
         for widget in (self._number, self._speaker, self.title):
             row.addWidget(widget)
         row.addSpacing(6)
@@ -137,7 +138,9 @@ class PaneView(QWidget):
         self.detail.setText(pane.detail + (" · pitch edited" if edited else ""))
         self.detail.setToolTip(tooltip(self.detail.text()))
         own_scale = sheet.scale if sheet and sheet.scale != LEVEL else None
-        self.legend.describe(legend(scene), own_scale and Shading.of(own_scale, recording, scene.display))
+        self.legend.describe(
+            legend(scene), Shading.of(own_scale, recording, scene.display) if own_scale else None
+        )
         set_on(self.header, view.chosen is pane)
         decorate(self._speaker, "speaker", "accent" if view.chosen is pane else "line")
         for letter, mark in self.marks.items():

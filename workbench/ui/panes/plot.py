@@ -57,7 +57,9 @@ class Plot(QWidget):
             return
         scene = self.scene
         picture = LAYERS[self.pane.layer].picture(self._recording, self.pane, scene.display.window_ms)
-        self._coverage = picture and Coverage.of(picture, scene.canvas.time, scene.canvas.device_size[0])
+        self._coverage = (
+            Coverage.of(picture, scene.canvas.time, scene.canvas.device_size[0]) if picture else None
+        )
         self._stale, self._broken = True, False
         self._take_tiles()
         self._repaint()
