@@ -38,6 +38,11 @@ def ask_file(parent: QWidget, title: str, folder: Path, kinds: str | None = None
     return Path(name) if name else None
 
 
+def ask_folder(parent: QWidget, title: str, folder: Path) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(folder))
+    return Path(name) if name else None
+
+
 def ask_target(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
     """Where to save. `kinds` names each suffix. The answer has one of them, and replaces nothing unasked."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
