@@ -48,7 +48,7 @@ def plan(order: Order) -> Plan:
     beside = [each for target in targets.values() for each in order.exports_beside(target).values()]
     _protect([*targets, *references.values(), Path(order.pitch or first)], [*targets.values(), *beside])
     for source in targets.keys() - references.keys() if order.reference else ():
-        problems[source] = f"{source} has no clean partner in {order.reference}."
+        problems[source] = f"{source} has no single clean partner in {order.reference}."
     jobs = [
         Job(source, target, references.get(source), problems.pop(source, ""))
         for source, target in targets.items()
@@ -122,8 +122,12 @@ def _references(order: Order, sources: list[Path]) -> dict[Path, Path]:
         return {}
     if not os.path.isdir(order.reference):
         return dict.fromkeys(sources, order.reference)
-    clean = {each.stem: each for each in recordings_in(order.reference)}
-    return {source: clean[source.stem] for source in sources if source.stem in clean}
+    from workbench.measures.pairing import Folder, pair
+
+    clean = Folder(order.reference, list(recordings_in(order.reference)))
+    roots = dict.fromkeys(each if os.path.isdir(each) else each.parent for each in order.inputs)
+    noisy = (Folder(root, [each for each in sources if root in each.parents]) for root in roots)
+    return {trial.noisy: trial.clean for folder in noisy for trial in pair(clean, folder, {}).trials}
 
 
 def _protect(inputs: list[Path], targets: list[Path]) -> None:
