@@ -1,0 +1,92 @@
+"""The learned prior over the whole band: the network up to 8 kHz, and a gain that it guides above."""
+
+import numpy as np
+from numpy import float32 as f32
+
+from workbench.arrays import Floats, Spectra
+from workbench.dsp.fastmath import TINY
+from workbench.dsp.framing import Framing
+from workbench.dsp.jit import kernel
+from workbench.dsp.prior_features import BINS, CELLS, GROUP, describe, surrounding_mean
+from workbench.dsp.prior_filter import apply_taps
+from workbench.dsp.prior_network import Network, shipped
+
+_BAND = 8  # bins that share a gain above the network's band, as its own top cells do
+_GUIDES = 8  # the top cells, 6 to 8 kHz, which say whether there is speech above them
+_BLENDED = 4  # bands over which the network's gain gives way to the statistical one
+_OVERESTIMATE = f32(1.5)  # covers the scatter of a band's power, so that steady noise gets no gain
+
+
+def estimate_speech(
+    noisy: Spectra, framing: Framing, first_frame: int = 0, network: Network | None = None
+) -> Spectra:
+    """For spectra by `prior_framing`. `first_frame` lets overlapping blocks group their frames alike."""
+    lead = first_frame % GROUP
+    taps = (network or shipped()).taps(describe(noisy, framing, lead))[lead:]
+    estimate = np.empty_like(noisy)
+    apply_taps(taps, noisy, estimate)
+    if framing.bins > BINS + 1:
+        _scale_high_band(taps, noisy.view(f32), lead, estimate.view(f32))
+    return estimate
+
+
+@kernel
+def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -> None:
+    """Wiener's gain over the noise floor, as far as the network lets the band below through."""
+    first, width = 2 * (BINS + 1), 2 * _BAND  # in real and imaginary parts
+    power = _band_powers(noisy, first, width)
+    inverse_floor = _inverse_floor(power, lead)
+    gains = np.empty(power.shape[1], f32)
+    for m in range(len(noisy)):
+        below, now, inverse = taps[m, 0], power[m], inverse_floor[(lead + m) // GROUP]
+        guide = min(f32(1), f32(1.5 / _GUIDES) * below[CELLS - _GUIDES :].sum())
+        for band in range(len(gains)):
+            gains[band] = guide * max(f32(0), f32(1) - _OVERESTIMATE / (now[band] * inverse[band] + TINY))
+        for band in range(min(_BLENDED, len(gains))):
+            gains[band] += (below[CELLS - 1] - gains[band]) * f32(1 - (band + 1) / (_BLENDED + 1))
+        parts, out = noisy[m, first:], estimate[m, first:]
+        whole = len(parts) // width
+        for band in range(whole):
+            gain = gains[band]
+            for n in range(2 * _BAND):
+                out[2 * _BAND * band + n] = gain * parts[2 * _BAND * band + n]
+        for n in range(whole * width, len(parts)):
+            out[n] = gains[whole] * parts[n]
+
+
+@kernel
+def _band_powers(noisy: Floats, first: int, width: int) -> Floats:
+    """(frames, bands), each frame blended with its neighbours."""
+    power = np.zeros((len(noisy), -((first - noisy.shape[1]) // width)), f32)
+    sums = np.zeros(power.shape[1], f32)
+    for m in range(len(noisy)):
+        parts = noisy[m, first:]
+        whole = len(parts) // width
+        sums[:] = 0
+        for band in range(whole):
+            total = f32(0)
+            for n in range(2 * _BAND):
+                total += parts[2 * _BAND * band + n] ** 2
+            sums[band] = total
+        for n in range(whole * width, len(parts)):
+            sums[whole] += parts[n] ** 2
+        for other in (max(m - 1, 0), m, m, min(m + 1, len(noisy) - 1)):
+            row = power[other]
+            for band in range(len(sums)):
+                row[band] += sums[band]
+    return power
+
+
+@kernel
+def _inverse_floor(power: Floats, lead: int) -> Floats:
+    """By group of frames. Speech is rare up here, so the harmonic mean of the power is near the noise."""
+    sums = np.zeros(((lead + len(power)) // GROUP + 1, power.shape[1]), f32)
+    counts = np.zeros(len(sums), f32)
+    for m in range(len(power)):
+        # Frames that reach into digital silence hold only a part of the noise.
+        if min(power[max(m - 3, 0), 0], power[m, 0], power[min(m + 3, len(power) - 1), 0]) > 0:
+            counts[(lead + m) // GROUP] += 1
+            row, total = power[m], sums[(lead + m) // GROUP]
+            for band in range(len(row)):
+                total[band] += f32(1) / (row[band] + TINY)
+    return surrounding_mean(sums, counts)
