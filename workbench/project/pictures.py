@@ -20,6 +20,7 @@ class Scale:
     high: float
     unit: str
     diverging: bool = False  # zero is neutral, and both signs matter
+    shown: tuple[float, float] | None = None  # the part that the colours span, if not all
 
 
 LEVEL = Scale(-159.375, 0.0, "dB")  # of sound, where a full-scale sine has 0 dB; all panes share its colours

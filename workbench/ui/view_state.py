@@ -31,7 +31,9 @@ class ViewState(QObject):
         super().__init__(parent)
         self._session = session
         self.cursor: tuple[float, float] | None = None  # seconds and hertz under the mouse
+        self.pin: tuple[float, float] | None = None  # and where it was clicked, until the next seek
         session.current_changed.connect(lambda: self.point_at(None))
+        session.current_changed.connect(lambda: self.pin_at(None))
 
     @property
     def now(self) -> View:
@@ -82,6 +84,7 @@ class ViewState(QObject):
 
     def seek(self, seconds: float) -> None:
         """A seek to outside the selection ends the selection."""
+        self.pin_at(None)
         self.move_playhead(seconds)
         if (selection := self.now.selection) and not selection[0] <= self.now.playhead <= selection[1]:
             self.select(None)
@@ -93,6 +96,10 @@ class ViewState(QObject):
 
     def point_at(self, cursor: tuple[float, float] | None) -> None:
         self.cursor = cursor
+        self.cursor_changed.emit()
+
+    def pin_at(self, point: tuple[float, float] | None) -> None:
+        self.pin = point
         self.cursor_changed.emit()
 
     def choose(self, pane: Pane) -> None:

@@ -27,7 +27,7 @@ def far_edge(view: ViewState, canvas: Canvas, point: QPointF) -> float | None:
 
 
 class Select:
-    """A click seeks. A drag selects a stretch or a box, or moves an edge of the selection."""
+    """A click seeks and pins. A drag selects a stretch or a box, or moves an edge of the selection."""
 
     def __init__(self, view: ViewState, canvas: Canvas, point: QPointF, box: bool) -> None:
         self._view, self._canvas, self._pressed, self._box = view, canvas, point, box
@@ -46,6 +46,8 @@ class Select:
     def release(self, point: QPointF) -> None:
         selection = self._view.now.selection
         self._view.seek(selection[0] if self._dragged and selection else self._canvas.seconds(point.x()))
+        if not self._dragged:
+            self._view.pin_at(self._view.cursor)
 
 
 class Pan:

@@ -35,7 +35,8 @@ class Shading:
     def of(cls, scale: Scale, recording: Recording, display: Display) -> "Shading":
         """Levels have one scale for all panes. Its top follows the recording's peak, so quiet files show."""
         if scale != LEVEL:
-            return cls(scale, (scale.low, scale.high), "CET-D1A" if scale.diverging else "cividis")
+            shown = scale.shown or (scale.low, scale.high)
+            return cls(scale, shown, "CET-D1A" if scale.diverging else "cividis")
         peak_db = 20 * math.log10(recording.peaks.highest or 1.0)
         top = min(5 * round((peak_db - 5) / 5), 0) - display.gain_db
         return cls(scale, (top - display.range_db, top), display.colours)
