@@ -15,6 +15,7 @@ from workbench.arrays import Doubles, Floats
 from workbench.audio.track import ArrayTrack, Track
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import power
+from workbench.dsp.pitch_edits import Edits
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.errors import WorkbenchError
 from workbench.methods.base import OPENING_S, Block, Estimate
@@ -37,6 +38,7 @@ class Guides:
     noise: Track | None = None  # noise alone
     pitch: Mapping[int, PitchTrack] = field(default_factory=dict)  # by channel
     reference: Track | None = None  # the clean speech, for pitch=clean
+    pitch_edits: Edits = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ class Run:
         done: dict[int, Estimate] = {}
         for each in channels:
             twin = next((other for other in done if np.array_equal(samples[other], samples[each])), None)
-            done[each] = self._estimate(samples[each], each, start, inspect) if twin is None else done[twin]
+            done[each] = self._estimate(samples, each, start, inspect) if twin is None else done[twin]
         rows = slice((span[0] - start) // hop, -((start - span[1]) // hop))
         return Piece(
             span[0],
@@ -124,14 +126,18 @@ class Run:
         starts = [frames * index // count // hop * hop for index in range(count)]
         return list(zip(starts, [*starts[1:], frames], strict=False))
 
-    def _estimate(self, samples: Floats, channel: int, start: int, inspect: bool) -> Estimate:
-        reference = None
+    def _estimate(self, channels: Floats, channel: int, start: int, inspect: bool) -> Estimate:
+        samples, reference = channels[channel], None
         if self.guides.reference and self._pitch_setting == "clean":
             clean = self.guides.reference.read(start, start + len(samples))
             reference = np.ascontiguousarray(clean[:, channel % clean.shape[1]])
         noise = None if self._noise is None else self._noise[channel % len(self._noise)]
         first_frame = start // self.framing.hop
-        block = Block(samples, self.framing, first_frame, noise, self._pitch.get(channel), reference, inspect)
+        pitch, edits = self._pitch.get(channel), self.guides.pitch_edits
+        if edits:  # identical channels stay identical
+            twins = [each for each, other in enumerate(channels) if np.array_equal(other, samples)]
+            edits = tuple(edit for edit in edits if edit.channel in twins)
+        block = Block(samples, self.framing, first_frame, noise, pitch, reference, inspect, edits)
         return self.recipe.method.module.enhance(block, self.recipe.settings)
 
     def _learn_noise(self) -> Floats | None:

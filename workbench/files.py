@@ -38,7 +38,7 @@ def reason(error: OSError) -> str:
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
     """Store `content` as readable JSON that says which format it is."""
     document = {"format": f"speech-workbench {kind}", "version": version, **content}
-    with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
+    with atomic(path) as partial, partial.open("w", encoding="utf-8", errors="backslashreplace") as file:
         json.dump(document, file, indent=2, ensure_ascii=False, allow_nan=False)
         file.flush()
         os.fsync(file.fileno())
@@ -50,7 +50,7 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
         document = json.loads(path.read_bytes())
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {reason(error)}.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise WorkbenchError(f"{path} is not a readable {kind} file: {error}.") from error
     if not isinstance(document, dict) or document.get("format") != f"speech-workbench {kind}":
         raise WorkbenchError(f"{path} is not a Speech Workbench {kind} file.")

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from workbench.arrays import Doubles, Floats
 from workbench.dsp import noise as trackers
 from workbench.dsp.framing import WINDOWS, Framing
+from workbench.dsp.pitch_edits import Edits
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.errors import UsageError
 from workbench.settings import Declared, setting
@@ -98,6 +99,7 @@ class Block:
     pitch: PitchTrack | None = None  # a given track, in the recording's time
     reference: Floats | None = None  # the clean version of `samples`
     inspect: bool = False  # whether `Estimate.maps` is wanted
+    pitch_edits: Edits = ()  # corrections of the pitch, whatever its source
 
     @property
     def times(self) -> Doubles:

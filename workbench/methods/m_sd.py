@@ -7,6 +7,7 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.dsp.harmonics import BAND_RATE, thomson, voice_band
 from workbench.dsp.pitch import estimate
+from workbench.dsp.pitch_edits import corrected
 from workbench.dsp.stochastic import Voice, recurse
 from workbench.methods import m_spu
 from workbench.methods.base import Block, Estimate
@@ -61,6 +62,7 @@ def observe(block: Block, settings: VoicedSettings, beta: float) -> Voice:
     """Each frame's pitch, and the amplitudes of its harmonics in the noisy signal."""
     band = voice_band(block.samples, block.framing.rate)
     pitch = block.pitch.at(block.times) if block.pitch else _find_pitch(block, band, settings)
+    pitch = corrected(block.pitch_edits, block.times, pitch)
     beta = block.framing.per_hop(beta, m_spu.PAPER_HOP_S)
     return Voice.of(pitch, thomson(band, pitch, block.framing), beta, block.framing)
 

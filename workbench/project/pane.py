@@ -8,6 +8,16 @@ from workbench.methods.recipe import Recipe
 from workbench.project.result import Result
 
 
+def estimates_pitch(recipe: Recipe) -> bool:
+    """Only then do the user's pitch edits apply: other sources of pitch are there to compare with."""
+    return getattr(recipe.settings, "pitch", None) == "noisy"
+
+
+def pitch_file(recipe: Recipe) -> Path | None:
+    source = getattr(recipe.settings, "pitch", None)
+    return Path(source) if source and source not in recipe.settings.declarations()["pitch"].choices else None
+
+
 @dataclass(eq=False, kw_only=True)
 class Pane:
     layer: str = "result"  # a key of `layers.LAYERS`
@@ -65,7 +75,9 @@ class MethodPane(Pane):
 
     @property
     def changes(self) -> list[str]:
-        return [f"{name}={value}" for name, value in self.recipe.changes.items()]
+        file = pitch_file(self.recipe)
+        changes = self.recipe.changes | ({"pitch": file.name} if file else {})
+        return [f"{name}={value}" for name, value in changes.items()]
 
     @property
     def detail(self) -> str:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from workbench.audio.reading import AudioFile
 from workbench.audio.track import Track
-from workbench.dsp.pitch_track import PitchTrack
+from workbench.dsp.pitch_edits import Edits
 from workbench.engine import Guides, Run
 from workbench.errors import WorkbenchError
 from workbench.methods.recipe import Recipe
-from workbench.project.pane import FilePane, MethodPane, Pane
+from workbench.project.marks import Mark
+from workbench.project.pane import FilePane, MethodPane, Pane, estimates_pitch
 from workbench.project.peaks import Peaks
 from workbench.project.result import Result
 
@@ -18,13 +19,6 @@ SPEECH_BAND_HZ = 4000.0
 LONGEST_OPENING_VIEW_S = 65.0
 
 Range = tuple[float, float]
-
-
-@dataclass(frozen=True, order=True)
-class Mark:
-    start_s: float
-    stop_s: float
-    label: str = ""
 
 
 @dataclass
@@ -55,8 +49,8 @@ class Recording:
         self.noisy = FilePane("noisy", self.path, self.track, overlays={"pitch"})
         self.reference: FilePane | None = None  # it need not be among the panes
         self.panes: list[Pane] = [self.noisy]
-        self.marks: list[Mark] = []
-        self.pitch_edits: dict[int, PitchTrack] = {}  # by channel; used instead of the estimate
+        self.marks: tuple[Mark, ...] = ()
+        self.pitch_edits: Edits = ()
         self.view = View(self.noisy, self.opening_view())
 
     def opening_view(self) -> Range:
@@ -88,6 +82,10 @@ class Recording:
             return f"{pane.title} ({self.panes.index(pane) + 1})"
         return f"{pane.title} ({pane.detail.removeprefix('default preset · ')})"
 
+    def detail(self, pane: Pane) -> str:
+        edited = self.pitch_edits and isinstance(pane, MethodPane) and estimates_pitch(pane.recipe)
+        return pane.detail + (" · pitch edited" if edited else "")
+
     def result_with(self, trace: str, pane: Pane) -> Result | None:
         """Whose trace is drawn on a pane: its own if it has one, or else the first pane's that has."""
         results = (each.result for each in (pane, *self.panes) if isinstance(each, MethodPane))
@@ -96,7 +94,8 @@ class Recording:
     def start(self, recipe: Recipe) -> Result:
         """A result that is yet to be filled. This can take a moment, so a worker calls it."""
         reference = self.reference.track if self.reference else None
-        return Result(Run(self.track, recipe, Guides(pitch=dict(self.pitch_edits), reference=reference)))
+        edits = self.pitch_edits if estimates_pitch(recipe) else ()
+        return Result(Run(self.track, recipe, Guides(reference=reference, pitch_edits=edits)))
 
     def finish(self, recipe: Recipe) -> Result:
         """A whole result: that of a pane with this recipe, or else one computed here and now."""

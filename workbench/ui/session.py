@@ -42,10 +42,14 @@ class Session(QObject):
         assert self.current is not None
         return self.current
 
-    def open(self, *paths: Path, reference: Path | None = None, name: str | None = None) -> None:
+    def open(
+        self,
+        *paths: Path,
+        reference: Path | None = None,
+        name: str | None = None,
+        afterwards: Callable[[], None] = lambda: None,
+    ) -> None:
         """Open files beside those that are open, with the papers' methods, and go to the first."""
-        if not paths:
-            return
 
         def arrived(recording: Recording) -> None:
             recording.panes += [self.new_pane(method) for method in PAPERS_METHODS]
@@ -58,7 +62,7 @@ class Session(QObject):
 
         def open_from(index: int) -> None:  # one at a time, to keep their order
             if index == len(paths):
-                return
+                return afterwards()
             path = paths[index]
             if known := next((each for each in self.recordings if each.path == path.absolute()), None):
                 if reference is None or (known.reference and known.reference.path == reference):

@@ -22,6 +22,7 @@ from workbench.ui import icons, theme
 from workbench.ui.bars import Notice, RecordingBar, StatusBar
 from workbench.ui.commands import Commands
 from workbench.ui.features import FEATURES
+from workbench.ui.history import History
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.stack import Stack
 from workbench.ui.preferences import Preferences
@@ -44,6 +45,8 @@ class MainWindow(QMainWindow):
         self.workers = Workers(self)
         self.session = Session(self.workers, self.preferences, self)
         self.view = ViewState(self.session, self)
+        self.history = History(self.session)
+        self.project: Path | None = None  # the file that Save writes
         self.transport = Transport(self.session, self.view, self.workers, player or Player())
         self.context = Context(self.session, self.view, self.workers, self.preferences)
         self.commands = Commands(self, lambda: self.session.current)
@@ -60,10 +63,14 @@ class MainWindow(QMainWindow):
 
     def open(self, *paths: Path) -> None:
         """Recordings, and any other kind of file that a feature takes."""
-        self.session.open(*(path for path in paths if path.suffix.lower() not in self.openers))
-        for path in paths:
-            if opener := self.openers.get(path.suffix.lower()):
-                opener(path)
+
+        def open_the_rest() -> None:  # last, as labels need their recording
+            for path in paths:
+                if opener := self.openers.get(path.suffix.lower()):
+                    opener(path)
+
+        sounds = (path for path in paths if path.suffix.lower() not in self.openers)
+        self.session.open(*sounds, afterwards=open_the_rest)
 
     def close_recording(self, recording: Recording) -> None:
         if all(guard([recording]) for guard in self.guards):
@@ -127,6 +134,17 @@ class MainWindow(QMainWindow):
         action.setToolTip(f"{title} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
         self.commands.adopt("docks", action)
         return action
+
+    def add_strip(self, strip: QWidget) -> None:
+        """Put a bar right above the panes."""
+        column = self._workspace.layout()
+        assert isinstance(column, QVBoxLayout)
+        column.insertWidget(column.indexOf(self.stack), strip)
+
+    def show_title(self) -> None:
+        names = [each.name for each in (self.project, self.session.current) if each]
+        first, *rest = *names, "Speech Workbench"
+        self.setWindowTitle(" — ".join([f"{first}[*]", *rest]))
 
     def dock(self, title: str) -> QDockWidget:
         return next(dock for dock in self._docks if dock.objectName() == title)
@@ -195,7 +213,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(self._workspace if recording else self.welcome)
         for dock, wanted in self._docks.items():
             dock.setVisible(wanted and recording is not None)
-        self.setWindowTitle(f"{recording.name}[*] — Speech Workbench" if recording else "Speech Workbench[*]")
+        self.show_title()
         self.stack.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -132,10 +132,7 @@ class PaneView(QWidget):
         self.title.setText(
             pane.title if pane.layer == "result" else f"{pane.title}: {layer[0].lower()}{layer[1:]}"
         )
-        edited = recording.pitch_edits and hasattr(
-            getattr(getattr(pane, "recipe", None), "settings", None), "pitch"
-        )
-        self.detail.setText(pane.detail + (" · pitch edited" if edited else ""))
+        self.detail.setText(recording.detail(pane))
         self.detail.setToolTip(tooltip(self.detail.text()))
         own_scale = sheet.scale if sheet and sheet.scale != LEVEL else None
         self.legend.describe(
