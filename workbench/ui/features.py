@@ -6,5 +6,6 @@ FEATURES = (
     "play_commands",
     "pane_commands",
     "export",
+    "batch_commands",
     "help_commands",
 )
