@@ -143,7 +143,8 @@ class Plot(QWidget):
 
     def _paint_pointers(self, painter: QPainter, scene: Scene) -> None:
         canvas, view = scene.canvas, self._recording.view
-        ink = QColor("black" if scene.display.colours == "grey" else "white")
+        pale = scene.display.colours == "grey" or (self.sheet and self.sheet.scale.diverging)
+        ink = QColor("black" if pale else "white")
         if view.selection:
             left, right = (round(min(max(-5, canvas.x(edge)), canvas.width + 5)) for edge in view.selection)
             bottom, top = map(canvas.y, view.selected_band) if view.selected_band else (canvas.height, -1)

@@ -36,7 +36,7 @@ class Shading:
         """Levels have one scale for all panes. Its top follows the recording's peak, so quiet files show."""
         if scale != LEVEL:
             shown = scale.shown or (scale.low, scale.high)
-            return cls(scale, shown, "CET-D1A" if scale.diverging else "cividis")
+            return cls(scale, shown, "CET-D1" if scale.diverging else "cividis")
         peak_db = 20 * math.log10(recording.peaks.highest or 1.0)
         top = min(5 * round((peak_db - 5) / 5), 0) - display.gain_db
         return cls(scale, (top - display.range_db, top), display.colours)
