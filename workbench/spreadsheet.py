@@ -11,11 +11,11 @@ from workbench.files import atomic
 Row = Iterable[Any]
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Row]) -> None:
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Row], encoding: str = "utf-8-sig") -> None:
     """Write atomically. None and NaN become empty cells. Excel needs the byte-order mark to read UTF-8."""
     with (
         atomic(path) as partial,
-        partial.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+        partial.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file)
         writer.writerow(map(_cell, header))
