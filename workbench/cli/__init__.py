@@ -44,6 +44,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def require_display(refusal: str) -> None:
+    """Without one, Qt would abort."""
+    displays = map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    if sys.platform == "linux" and not any(displays):
+        raise WorkbenchError(refusal)
+
+
 def _run_command(name: str, words: list[str]) -> int:
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=f"{COMMANDS[name]}.")
@@ -71,10 +78,7 @@ def _open_window(words: list[str]) -> int:
 
         print(PROGRAM, version(PROGRAM))
         return DONE
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise WorkbenchError(f"The window needs a display; without one, use {', '.join(COMMANDS)}.")
+    require_display(f"The window needs a display; without one, use {', '.join(COMMANDS)}.")
     from workbench.ui.app import run
 
     _sweep()
