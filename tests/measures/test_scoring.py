@@ -127,7 +127,9 @@ def test_nan_samples_are_a_reason():
 @pytest.mark.parametrize(("rate", "mode"), [(8000, "nb"), (16000, "wb")])
 def test_pesq_is_the_packages(itu, rate, mode):
     pair = speech(2, rate), noisy_speech(2, rate)
-    assert values(*pair, rate, ["pesq"])["pesq"] == pytest.approx(itu(rate, *pair, mode))
+    mos, raw = values(*pair, rate, ["pesq", "pesq_raw"]).values()
+    assert mos == pytest.approx(itu(rate, *pair, mode))
+    assert 0.999 + 4 / (1 + np.exp(4.6607 - 1.4945 * raw)) == pytest.approx(itu(rate, *pair, "nb"))
 
 
 def test_pesq_survives_more_utterances_than_it_can_hold(itu):
@@ -154,7 +156,7 @@ def test_pesq_does_not_run_the_users_script_again(itu, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import numpy as np; from workbench.measures.pesq import piece_values; print('started')\n"
-        "x = np.sin(np.arange(8000.) ** 1.1) * np.hanning(8000); print(piece_values(x, x, 8000)[1].round(1))"
+        "x = np.sin(np.arange(8000.) ** 1.1) * np.hanning(8000); print(piece_values(x, x, 8000, False).round(1))"
     )
     assert subprocess.check_output([sys.executable, script], text=True).split() == ["started", "[4.5]"]
 

@@ -62,7 +62,7 @@ def _by_name(*measures: Measure) -> dict[str, Measure]:
 HIGH, LOW = math.inf, -math.inf
 MEASURES = _by_name(
     Measure("pesq", "PESQ", "", HIGH, "Perceived quality as MOS-LQO, 1 to 4.6; wide-band from 16 kHz up"),
-    Measure("pesq_raw", "PESQ raw", "", HIGH, "PESQ before its mapping to MOS-LQO, −0.5 to 4.5"),
+    Measure("pesq_raw", "PESQ raw", "", HIGH, "Narrow-band PESQ on the papers' scale, −0.5 to 4.5"),
     Measure("stoi", "STOI", "", HIGH, "Short-time objective intelligibility, 0 to 1", decimals=3),
     Measure("si_sdr", "SI-SDR", "dB", HIGH, "Signal-to-distortion ratio, whatever the overall gain"),
     Measure("snr", "SNR", "dB", HIGH, "The reference's energy over that of the difference"),

@@ -39,6 +39,6 @@ def _powers(samples: Floats, rate: int) -> Doubles:
     return np.einsum("mn,mn->m", frames, frames, dtype=float) / frames.shape[1]
 
 
-def _decibels(upper: np.float64, lower: np.float64) -> Score:
+def _decibels(upper: float, lower: float) -> Score:
     with np.errstate(divide="ignore"):
-        return Score(float(10 * np.log10(upper / lower)))
+        return Score(float(10 * np.log10(np.divide(upper, lower))))

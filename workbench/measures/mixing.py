@@ -161,14 +161,14 @@ def _looped(recording: Track, start: int, frames: int) -> Iterator[Floats]:
     if recording.frames < 2 * overlap:
         raise WorkbenchError(f"A noise recording must last at least {2 * CROSSFADE_S:g} s to be repeated.")
     period = recording.frames - overlap
-    angles = np.linspace(0, np.pi / 2, overlap, dtype=np.float32)[:, None]
+    angles = np.linspace(0, np.pi / 2, overlap)[:, None]
     join = np.cos(angles) * recording.read(period) + np.sin(angles) * recording.read(0, overlap)
     start = min(max(start, overlap), period)
     while frames > 0:
         stop = min(period, start + frames)
         yield from recording.chunks(start, stop)
         if stop == period:
-            yield join
+            yield join.astype(np.float32)
         frames, start = frames - (stop - start) - overlap * (stop == period), overlap
 
 

@@ -23,15 +23,14 @@ NARROW, WIDE = 8_000, 16_000
 SHORTEST_S = 0.25
 LONGEST_PIECE_S = 16  # an utterance and its pause take at least 0.4 s
 SPEECH_RANGE_DB = 30  # a piece this far under the loudest is a pause
-_MAPPINGS = {NARROW: (1.4945, 4.6607), WIDE: (1.3669, 3.8224)}  # P.862.1 and P.862.2
 _NO_UTTERANCES = -7
 
 _idle: list[Connection] = []
 _starting = threading.Lock()
 
 
-def piece_values(clean: Floats, processed: Floats, rate: int) -> tuple[Doubles, Doubles]:
-    """MOS-LQO and the raw score of each piece that holds speech."""
+def piece_values(clean: Floats, processed: Floats, rate: int, wide: bool) -> Doubles:
+    """The MOS-LQO of each piece that holds speech. `wide` is P.862.2, which needs 16 kHz or more."""
     if find_spec("pesq") is None:
         raise Unavailable("PESQ needs the optional extra “pesq”, which is not installed.")
     if len(clean) < SHORTEST_S * rate:
@@ -48,19 +47,23 @@ def piece_values(clean: Floats, processed: Floats, rate: int) -> tuple[Doubles, 
         if level > max(levels) * 10 ** (-SPEECH_RANGE_DB / 10):
             if not piece.any():
                 raise Unavailable("PESQ cannot score silence in place of speech.")
-            scores.append(_ask(band, reference, piece))
+            scores.append(_ask(band, reference, piece, "wb" if wide else "nb"))
     mos = np.array([score for score in scores if score != _NO_UTTERANCES])
     if not (mos > 0.999).all():
         raise Unavailable("PESQ gives no score for this sound.")
-    slope, offset = _MAPPINGS[band]
-    return mos, (offset - np.log(4 / (mos - 0.999) - 1)) / slope
+    return mos
 
 
-def _ask(rate: int, clean: Floats, processed: Floats) -> float:
+def raw(mos: Doubles) -> Doubles:
+    """The P.862 score behind a narrow-band MOS-LQO: the inverse of P.862.1."""
+    return (4.6607 - np.log(4 / (mos - 0.999) - 1)) / 1.4945
+
+
+def _ask(rate: int, clean: Floats, processed: Floats, mode: str) -> float:
     try:
         with _starting:
             worker = _idle.pop() if _idle else _start()
-        worker.send((rate, clean, processed, "wb" if rate == WIDE else "nb"))
+        worker.send((rate, clean, processed, mode))
         score: float = worker.recv()
     except (EOFError, OSError) as error:
         raise Unavailable("PESQ's process ended without a score.") from error

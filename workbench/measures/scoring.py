@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -105,19 +105,28 @@ class _Tally:
         self._products += [np.einsum("n,n", *pair, dtype=float) for pair in ((s, s), (s, e), (e, e))]
         if not (s.any() and np.isfinite(self._products).all()):
             return
-        found = {}
+        found: dict[str, Doubles] = {}
         if _BY_FRAME.intersection(self._names):
             found |= frames.compare(clean.analysis, processed.analysis)
         if "stoi" in self._names:
             found["stoi"] = stoi.segment_values(clean.band, processed.band, clean.band_rate)
         if _BY_PESQ.intersection(self._names) and not self._failures:
             try:
-                mos, raw = pesq.piece_values(clean.band, processed.band, clean.band_rate)
-                found |= {"pesq": mos, "pesq_raw": raw}
+                found |= self._pesq(clean, processed)
             except Unavailable as reason:
                 self._failures = dict.fromkeys(_BY_PESQ, str(reason))
         for name, values in found.items():
             self._values[name].append(values[~np.isnan(values)])
+
+    def _pesq(self, clean: _Channel, processed: _Channel) -> dict[str, Doubles]:
+        """The raw score is always narrow-band, so only below 16 kHz does one run give both."""
+        run = cache(partial(pesq.piece_values, clean.band, processed.band, clean.band_rate))
+        found = {}
+        if "pesq_raw" in self._names or not self._wide:
+            found["pesq_raw"] = pesq.raw(run(False))
+        if {"pesq", *COMPOSITES}.intersection(self._names):
+            found["pesq"] = run(self._wide)
+        return found
 
     def scores(self) -> Scores:
         scores = {}
