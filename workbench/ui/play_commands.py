@@ -5,14 +5,27 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.audio.player import output_devices
+from workbench.audio.player import Player, output_devices
 from workbench.errors import WorkbenchError
 from workbench.ui.commands import add_choice
 from workbench.ui.icons import decorate
+from workbench.ui.preferences import Preferences
 from workbench.ui.session import MOST_PANES
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
+
+
+def fill_devices(menu: QMenu, player: Player, preferences: Preferences) -> None:
+    def use(name: str | None) -> None:
+        preferences.store.setValue("device", name or "")
+        player.device = name  # if that fails in mid-play, `take_failure` says why
+
+    try:
+        for name in (None, *output_devices()):
+            add_choice(menu, name or "System default", name == player.device, partial(use, name))
+    except WorkbenchError as error:
+        menu.addAction(str(error)).setEnabled(False)
 
 
 def install(window: "MainWindow") -> None:
@@ -21,22 +34,6 @@ def install(window: "MainWindow") -> None:
     def rewind() -> None:
         view.seek(view.now.selection[0] if view.now.selection else 0.0)
         view.reveal((view.now.playhead, view.now.playhead))
-
-    def use_device(name: str | None) -> None:
-        window.preferences.store.setValue("device", name or "")
-        try:
-            transport.player.device = name
-        except WorkbenchError as error:
-            window.notice.warn(str(error))
-
-    def fill_devices(menu: QMenu) -> None:
-        try:
-            for name in (None, *output_devices()):
-                add_choice(
-                    menu, name or "System default", name == transport.player.device, partial(use_device, name)
-                )
-        except WorkbenchError as error:
-            menu.addAction(str(error)).setEnabled(False)
 
     def hear(index: int) -> None:
         if index < len(session.recording.panes):
@@ -69,5 +66,6 @@ def install(window: "MainWindow") -> None:
     transport.changed.connect(lambda: decorate(play, "pause" if transport.playing else "play"))
     for index in range(MOST_PANES):
         commands.add(None, f"Hear pane {index + 1}", partial(hear, index), str(index + 1))
-    commands.submenu("device", "Output &device", fill_devices, anytime=True)
+    fill = partial(fill_devices, player=transport.player, preferences=window.preferences)
+    commands.submenu("device", "Output &device", fill, anytime=True)
     transport.player.device = window.preferences.text("device") or None
