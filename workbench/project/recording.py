@@ -15,6 +15,7 @@ from workbench.project.pane import FilePane, MethodPane, Pane, estimates_pitch
 from workbench.project.peaks import Peaks
 from workbench.project.result import Result
 
+MOST_PANES = 9
 SPEECH_BAND_HZ = 4000.0
 LONGEST_OPENING_VIEW_S = 65.0
 

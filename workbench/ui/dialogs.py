@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from workbench.ui.widgets import confirm
 
@@ -12,6 +12,24 @@ def present(dialog: QDialog) -> None:
     """Show a dialog over its window, without an event loop of its own, and free it afterwards."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
+
+
+def ask_choice(
+    parent: QWidget, question: str, safe: str | None, *others: str, cancel: str = "Cancel"
+) -> str | None:
+    """The text of the button that was pressed, or None for `cancel`. Return presses `safe`, or else that."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Speech Workbench", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    role = QMessageBox.ButtonRole
+    box.setDefaultButton(box.addButton(cancel, role.RejectRole))
+    if safe:
+        box.setDefaultButton(box.addButton(safe, role.AcceptRole))
+    for text in others:
+        box.addButton(text, role.DestructiveRole)
+    box.exec()
+    pressed = box.clickedButton()
+    box.deleteLater()
+    return next((text for text in (safe, *others) if pressed and text == pressed.text()), None)
 
 
 def audio_filter() -> str:

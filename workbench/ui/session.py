@@ -10,13 +10,12 @@ from workbench.engine import CORES
 from workbench.methods.recipe import Recipe
 from workbench.project.layers import LAYERS
 from workbench.project.pane import FilePane, MethodPane, Pane
-from workbench.project.recording import Recording
+from workbench.project.recording import MOST_PANES, Recording
 from workbench.project.result import Result
 from workbench.ui.preferences import Preferences
 from workbench.ui.workers import Workers
 
 PAPERS_METHODS = ("m-spu", "m-sd", "em")
-MOST_PANES = 9
 CANCELLED = "Cancelled. Press F5 to run it again."
 
 

@@ -35,6 +35,11 @@ def multiples(span: Range, step: float) -> list[float]:
     ]
 
 
+def by_the_clock(canvas: Canvas) -> bool:
+    """Whether times are written as minutes and seconds."""
+    return canvas.time[1] > 61
+
+
 def paint_time_axis(painter: QPainter, canvas: Canvas) -> None:
     """Below y = 0."""
     at_least = (canvas.time[1] - canvas.time[0]) * 78 / canvas.width
@@ -43,7 +48,8 @@ def paint_time_axis(painter: QPainter, canvas: Canvas) -> None:
     for seconds in multiples(canvas.time, step):
         x = canvas.x(seconds)
         painter.drawLine(QLineF(x, 0, x, 4))
-        text = clock(seconds, decimals) if canvas.time[1] > 61 else f"{seconds:.{decimals}f} s"
+        plain = f"{seconds:.{decimals}f}" + ("" if canvas.titled else " s")
+        text = clock(seconds, decimals) if by_the_clock(canvas) else plain
         painter.drawText(QRectF(x - 50, 5, 100, 16), _Align.AlignHCenter | _Align.AlignTop, text)
 
 
@@ -61,6 +67,8 @@ def paint_frequency_axis(painter: QPainter, canvas: Canvas) -> None:
     labelled = [
         (canvas.y(hz), f"{hz / 1000:g} kHz" if step >= 500 and hz >= 1000 else f"{hz:g} Hz") for hz in ticks
     ]
+    if canvas.titled:
+        labelled = [(canvas.y(hz), f"{hz / 1000:g}") for hz in ticks]
     _paint_ticks(painter, 0, -1, canvas.height, labelled)
 
 

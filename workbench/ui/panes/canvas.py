@@ -20,6 +20,7 @@ class Canvas:
     width: float
     height: float
     ratio: float = 1.0  # device pixels to one of these
+    titled: bool = False  # its axes have titles that give the units, so their ticks are bare numbers
 
     def x(self, seconds: Any) -> Any:
         return (seconds - self.time[0]) / (self.time[1] - self.time[0]) * self.width

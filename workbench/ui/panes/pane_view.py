@@ -4,19 +4,18 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from workbench.project.layers import LAYERS
 from workbench.project.pane import Pane
 from workbench.project.pictures import LEVEL
 from workbench.ui.icons import decorate
 from workbench.ui.panes.axes import LEFT, small
 from workbench.ui.panes.context import Context
-from workbench.ui.panes.painting import legend
+from workbench.ui.panes.painting import legend, legend_width, paint_legend, title
 from workbench.ui.panes.plot import Plot
 from workbench.ui.panes.shading import Shading
 from workbench.ui.theme import colours
 from workbench.ui.widgets import Elided, frame, label, set_on, tooltip
 
-_SWATCH, _GAP, _BAR = 20, 12, 70
+_GAP, _BAR = 12, 70
 
 
 class _Legend(QWidget):
@@ -31,7 +30,7 @@ class _Legend(QWidget):
         if (entries, shading) != (self.entries, self._shading) or not entries:
             self.entries, self._shading = entries, shading
             self.setFont(small(self.window().font()))
-            width = sum(_SWATCH + 4 + self._width(text) + _GAP for _, text in entries)
+            width = legend_width(self.fontMetrics(), entries)
             self.setFixedWidth(
                 width + (sum(map(self._width, self._ends)) + _BAR + 8 + _GAP if shading else 0)
             )
@@ -57,11 +56,7 @@ class _Legend(QWidget):
                 painter.drawText(QRectF(0, 0, 400, self.height()), Qt.AlignmentFlag.AlignVCenter, text)
                 painter.translate(self._width(text) + gap, 0)
 
-            for colour, text in self.entries:
-                painter.fillRect(QRectF(0, middle - 4, _SWATCH, 8), QColor("#1a1030"))
-                painter.fillRect(QRectF(2, middle - 1, _SWATCH - 4, 2), QColor(colour))
-                painter.translate(_SWATCH + 4, 0)
-                write(text, _GAP)
+            paint_legend(painter, self.entries, self.height())
             if self._shading:
                 write(self._ends[0], 4)
                 self._shading.paint_bar(painter, QRectF(0, middle - 4, _BAR, 8))
@@ -127,11 +122,8 @@ class PaneView(QWidget):
         if recording is None or pane not in recording.panes:
             return
         view, scene, sheet = recording.view, self.plot.scene, self.plot.sheet
-        layer = f"Difference from {recording.label(pane.other)}" if pane.other else LAYERS[pane.layer].title
         self._number.setText(str(recording.panes.index(pane) + 1))
-        self.title.setText(
-            pane.title if pane.layer == "result" else f"{pane.title}: {layer[0].lower()}{layer[1:]}"
-        )
+        self.title.setText(title(scene))
         self.detail.setText(recording.detail(pane))
         self.detail.setToolTip(tooltip(self.detail.text()))
         own_scale = sheet.scale if sheet and sheet.scale != LEVEL else None
