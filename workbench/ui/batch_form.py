@@ -17,7 +17,7 @@ from workbench.ui import dialogs
 from workbench.ui.batch_commands import ask_preset
 from workbench.ui.export import KINDS
 from workbench.ui.forms import Choice, Number, form_layout
-from workbench.ui.widgets import button, label, tooltip
+from workbench.ui.widgets import Elided, button, label, tooltip
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -53,7 +53,7 @@ class BatchForm(QWidget):
         self.settings, self.strength = Choice(), Number(_STRENGTH)
         self.settings.edited.connect(self._present_recipe)
         self.strength.setToolTip(_STRENGTH.help)
-        self._detail = label(kind="muted", wrap=True)
+        self._detail, self._caution = Elided("muted"), Elided("warning")
         self.reference = QLineEdit(placeholderText="The folder of clean recordings, to find the pitch in")
         self.output = QLineEdit(placeholderText="A folder, which will mirror the inputs")
         self.kind = Choice({"": "FLAC stays FLAC, the rest WAV"} | {end[1:]: KINDS[end] for end in KINDS})
@@ -138,10 +138,12 @@ class BatchForm(QWidget):
         recipe = self._recipes[self.settings.currentData()]
         self.strength.present(recipe.settings.max_reduction_db)
         changes = (f"{name}={value}" for name, value in recipe.changes.items() if name != "max_reduction_db")
-        lines = [" · ".join([recipe.method.summary, *["paper preset"] * recipe.paper, *changes])]
+        self._detail.setText(
+            " · ".join([*["paper preset"] * recipe.paper, *changes]) or recipe.method.summary
+        )
         if span := recipe.settings.noise_span():
-            lines.append("Every file must hold noise alone from {:g} to {:g} s.".format(*span))
-        self._detail.setText("\n".join(lines))
+            self._caution.setText("Every file must hold noise alone from {:g} to {:g} s.".format(*span))
+        self._rows.setRowVisible(self._caution, bool(span))
         self._rows.setRowVisible(self._reference_row, getattr(recipe.settings, "pitch", None) == "clean")
 
     def _load_preset(self) -> None:
@@ -190,6 +192,7 @@ class BatchForm(QWidget):
         rows.setHorizontalSpacing(14)
         rows.addRow("Settings", _row(self.settings, button("Load preset…", self._load_preset)))
         rows.addRow("", self._detail)
+        rows.addRow("", self._caution)
         self._reference_row = _row(
             self.reference, button("Browse…", self._browser(self.reference, "Clean speech"))
         )
@@ -207,6 +210,7 @@ class BatchForm(QWidget):
         column.addWidget(self.list, 1)
         column.addSpacing(8)
         column.addLayout(rows)
+        column.addSpacing(6)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -217,6 +221,7 @@ class BatchForm(QWidget):
 
 def _row(wide: QWidget, *others: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
+    row.setSpacing(6)
     row.addWidget(wide, 1)
     for widget in others:
         row.addWidget(widget)
