@@ -70,15 +70,14 @@ class Framing:
 
     def analyse(self, samples: Floats) -> Spectra:
         """(samples,) → (frames, bins). The signal is mirrored at its ends."""
-        half = self.length // 2
-        beyond = (self.count(len(samples)) - 1) * self.hop + half - len(samples)
-        padded = np.pad(samples, (half, beyond), mode="reflect")
         spectra = np.empty((self.count(len(samples)), self.bins), np.complex64)
         frames = np.zeros((min(self._batch, len(spectra)), self.size), np.float32)
+        window = self.window * np.float32(self.size)  # numpy stays in float32 only if it has to scale
         for first in range(0, len(spectra), self._batch):
-            frames = frames[: len(spectra) - first]
-            _cut(padded[first * self.hop :], self.window, self.hop, frames)
-            spectra[first : first + self._batch] = scipy.fft.rfft(frames)
+            out, start = spectra[first : first + self._batch], first * self.hop - self.length // 2
+            stretch = _mirrored(samples, start, start + (len(out) - 1) * self.hop + self.length)
+            _cut(stretch, window, self.hop, frames[: len(out)])
+            np.fft.rfft(frames[: len(out)], norm="forward", out=out)
         return spectra
 
     def synthesise(self, spectra: Spectra, samples: int) -> Floats:
@@ -89,7 +88,7 @@ class Framing:
         padded = np.zeros(len(spectra) * self.hop + self.length, np.float32)
         scaled = taper / steady[places]
         for first in range(0, len(spectra), self._batch):
-            frames = scipy.fft.irfft(spectra[first : first + self._batch], self.size)
+            frames = np.fft.irfft(spectra[first : first + self._batch], self.size)
             _overlap_add(frames, scaled, self.hop, padded[first * self.hop :])
         _lift_ends(padded, len(spectra), weight, steady)
         return padded[self.length // 2 :][:samples]
@@ -98,6 +97,16 @@ class Framing:
     def _batch(self) -> int:
         """How many frames to transform at once, so that they stay in the processor's cache."""
         return 8 * max(1, _BATCH_SAMPLES // (8 * self.size))
+
+
+def _mirrored(samples: Floats, start: int, stop: int) -> Floats:
+    if start >= 0 and stop <= len(samples):
+        return np.ascontiguousarray(samples[start:stop])
+    first = max(0, min(start, 2 * len(samples) - stop - 2))  # enough to mirror, even far past the end
+    before, beyond = max(0, -start), max(0, stop - len(samples))
+    return np.pad(samples[first : max(stop, before + 1)], (before, beyond), "reflect")[
+        start + before - first :
+    ]
 
 
 def power(spectra: Spectra, bins: int | None = None) -> Floats:

@@ -9,13 +9,13 @@ from workbench.arrays import Doubles, Flags, Floats
 from workbench.dsp.fastmath import TINY, log
 from workbench.dsp.framing import Framing, power
 from workbench.dsp.harmonics import BAND_HZ, BAND_RATE
-from workbench.dsp.jit import kernel
+from workbench.dsp.jit import inlined, kernel
 from workbench.dsp.noise import tracked
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.dsp.voice_activity import voice_activity
 
-_HOP, _SIZE = 128, 512  # samples at BAND_RATE
-_STEPS = 64  # candidates in an octave
+_HOP, _SIZE = 128, 384  # samples at BAND_RATE
+_STEPS = 48  # candidates in an octave
 _TOOTH_HZ = 60  # half the width of the comb's teeth, at most
 _DECAY = 0.7  # harmonic l counts l^−0.7: the penalty on many harmonics, which sub-octaves need
 _FLOOR = 1.5e-4  # a bin this far under the loudest frame within a second counts as noise
@@ -23,7 +23,7 @@ _FLOOR = 1.5e-4  # a bin this far under the loudest frame within a second counts
 # The terms of a path, in the units of the salience.
 _UNVOICED = 1.5  # what a frame earns without a pitch
 _SWITCH = f32(1.5)  # between voiced and unvoiced
-_GLIDE = f32(0.07)  # for each candidate passed, up to _REACH of them
+_GLIDE = f32(0.09)  # for each candidate passed, up to _REACH of them
 _REACH = 10
 _LEAP = f32(5)  # to any other candidate
 _NEVER = f32(-1e30)
@@ -39,7 +39,9 @@ def estimate(
     """The pitch of samples at `BAND_RATE`, where they are voiced or else wherever there is speech.
 
     `noise` is (frequencies, noise power there). Without it, the noise is tracked."""
-    half = max(128, round(1.25 * BAND_RATE / low_hz))  # a frame holds two and a half periods or more
+    half = min(
+        max(128, round(1.25 * BAND_RATE / low_hz)), _SIZE // 2
+    )  # two and a half of the longest periods
     framing = Framing(BAND_RATE, 2 * half, _HOP, _SIZE, "sqrt-hann")
     powers = power(framing.analyse(band), framing.bins_below(BAND_HZ))
     frequencies = framing.frequencies[: powers.shape[1]]
@@ -49,8 +51,11 @@ def estimate(
         noise_power = np.tile(np.interp(frequencies, *noise).astype(np.float32), (len(powers), 1))
     active = voice_activity(powers, noise_power, framing)
     floors = _FLOOR * _loudest_within(powers.sum(axis=1), round(1 / framing.hop_s))
+    # In groups of eight frames, each product is too small for BLAS to start threads beside the engine's.
+    heard = np.zeros((-(-len(powers) // 8), 8, len(frequencies)), np.float32)
+    _log_snr(powers, noise_power, floors, heard.reshape(-1, len(frequencies)))
     comb = _comb(low_hz, high_hz, len(frequencies))
-    salience = _salience(powers, noise_power, floors, active, comb)
+    salience = (heard @ comb).reshape(-1, comb.shape[1])[: len(powers)]
     steps = _best_path(salience, active, f32(-100 if in_all_speech else _UNVOICED))
     return PitchTrack(np.arange(len(steps)) * framing.hop_s, f32(low_hz) * np.exp2(steps / f32(_STEPS)))
 
@@ -73,19 +78,12 @@ def _comb(low_hz: float, high_hz: float, bins: int) -> Floats:
 
 
 @kernel
-def _salience(powers: Floats, noise: Floats, floors: Floats, active: Flags, comb: Floats) -> Floats:
-    """The comb's sum over log(1 + SNR), (frames, candidates). The log keeps one formant from deciding."""
-    salience = np.zeros((len(powers), comb.shape[1]), np.float32)
-    heard = np.empty_like(powers[0])
-    for m in np.flatnonzero(active):
-        row, noise_row, sums, floor = powers[m], noise[m], salience[m], floors[m] + TINY
+def _log_snr(powers: Floats, noise: Floats, floors: Floats, heard: Floats) -> None:
+    """log(1 + SNR) in each bin. The log keeps one formant from deciding alone."""
+    for m in range(len(powers)):
+        row, noise_row, out, floor = powers[m], noise[m], heard[m], floors[m] + TINY
         for k in range(len(row)):
-            heard[k] = log(f32(1) + row[k] / (noise_row[k] + floor))
-        for k in range(1, len(row) - 3, 4):  # four at once spares three of four stores; bin 0 has no weight
-            a, b, c, d = heard[k], heard[k + 1], heard[k + 2], heard[k + 3]
-            for n in range(len(sums)):
-                sums[n] += a * comb[k, n] + b * comb[k + 1, n] + c * comb[k + 2, n] + d * comb[k + 3, n]
-    return salience
+            out[k] = log(f32(1) + row[k] / (noise_row[k] + floor))
 
 
 @kernel
@@ -95,24 +93,38 @@ def _best_path(salience: Floats, active: Flags, unvoiced: f32) -> Floats:
     # The best total that ends in each candidate, less the best that ends unvoiced. Row 0 is the start.
     totals = np.full((frames + 1, count + 2 * _REACH), _NEVER)
     peaks = np.full(frames + 1, _NEVER)
+    first, second = totals[0].copy(), totals[0].copy()
     totals[0], peaks[0] = 0, 0
     for m in np.flatnonzero(active):
-        now, gains = totals[m + 1, _REACH:-_REACH], salience[m]
-        now[:] = max(peaks[m] - _LEAP, -_SWITCH)
-        for shift in range(2 * _REACH + 1):
-            before, cost = totals[m, shift:], _GLIDE * f32(abs(shift - _REACH))
-            for c in range(count):
-                now[c] = max(now[c], before[c] - cost)
-        rest, peak = max(peaks[m] - _SWITCH, f32(0)) + unvoiced, _NEVER
+        _spread(totals[m], 1, first)  # the cost is linear, so glides of 1, 3 and 6 make up every other
+        _spread(first, 3, second)
+        _spread(second, 6, first)
+        now, glided, gains = totals[m + 1, _REACH:], first[_REACH:], salience[m]
+        entry, rest = max(peaks[m] - _LEAP, -_SWITCH), max(peaks[m] - _SWITCH, f32(0)) + unvoiced
         for c in range(count):
-            now[c] += gains[c] - rest
-            peak = max(peak, now[c])
-        peaks[m + 1] = peak
+            now[c] = max(glided[c], entry) + gains[c] - rest
+        peaks[m + 1] = _largest(now)
     steps, state = np.empty(frames, np.float32), -1
     for m in range(frames - 1, -1, -1):
         state = _origin(totals[m + 1, _REACH:-_REACH], peaks[m + 1], state)
         steps[m] = np.nan if state < 0 else _summit(salience[m], state)
     return steps
+
+
+@inlined
+def _spread(totals: Floats, shift: int, spread: Floats) -> None:
+    middle, above, out, cost = totals[shift:], totals[2 * shift :], spread[shift:], _GLIDE * f32(shift)
+    for c in range(len(above)):
+        out[c] = max(middle[c], max(totals[c], above[c]) - cost)
+
+
+@inlined
+def _largest(totals: Floats) -> f32:
+    """In whole thousandths, because only a maximum of integers vectorises."""
+    largest = np.int32(-(10**9))
+    for c in range(len(totals)):
+        largest = max(largest, np.int32(max(totals[c], f32(-1e5)) * f32(1000)))
+    return f32(largest) / f32(1000)
 
 
 @kernel

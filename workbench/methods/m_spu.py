@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy import float32 as f32
@@ -16,6 +17,8 @@ PAPER_HOP_S = 0.015
 
 @dataclass(frozen=True)
 class Settings(StatisticalSettings):
+    margin_s: ClassVar[float] = 1.5
+
     alpha: float = setting(
         0.97,
         0.5,

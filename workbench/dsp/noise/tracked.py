@@ -5,7 +5,7 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from workbench.arrays import Floats
-from workbench.dsp.fastmath import TINY, exp
+from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
 from workbench.dsp.jit import kernel
 
@@ -47,26 +47,29 @@ def _both_ways(
     level: Floats,
     noise: Floats,
 ) -> None:
-    presence = np.zeros_like(level)
+    absence = np.ones_like(level)
     for m in frames[:opening][::-1]:  # arrive at the first frame already settled, even if it holds speech
-        _follow(power[m], smoothing, patience, level, presence)
+        _follow(power[m], smoothing, patience, level, absence)
     for m in frames:
-        _follow(power[m], smoothing, patience, level, presence)
+        _follow(power[m], smoothing, patience, level, absence)
         row = noise[m]
         for k in range(len(row)):
             row[k] = np.sqrt(level[k])
     for m in frames[::-1]:
-        _follow(power[m], smoothing, patience, level, presence)
+        _follow(power[m], smoothing, patience, level, absence)
         row = noise[m]
         for k in range(len(row)):
             row[k] *= np.sqrt(level[k])
 
 
 @kernel
-def _follow(power: Floats, smoothing: f32, patience: f32, level: Floats, mean_presence: Floats) -> None:
+def _follow(power: Floats, smoothing: f32, patience: f32, level: Floats, mean_absence: Floats) -> None:
     for k in range(len(power)):
-        evidence = power[k] / level[k] * f32(_SPEECH_SNR / (1 + _SPEECH_SNR))
-        presence = f32(1) / (f32(1) + f32(1 + _SPEECH_SNR) * exp(-evidence))
-        mean_presence[k] = patience * mean_presence[k] + (f32(1) - patience) * presence
-        presence = min(presence, f32(0.99) if mean_presence[k] > f32(0.99) else f32(1))  # never stall
-        level[k] = max(level[k] + (f32(1) - smoothing) * (f32(1) - presence) * (power[k] - level[k]), TINY)
+        # Six squarings of 1 + x/64 stand in for e^x.
+        ratio = f32(1) + min(power[k] / level[k], f32(40)) * f32(_SPEECH_SNR / (1 + _SPEECH_SNR) / 64)
+        for _ in range(6):
+            ratio *= ratio
+        absence = f32(1 + _SPEECH_SNR) / (f32(1 + _SPEECH_SNR) + ratio)
+        mean_absence[k] = patience * mean_absence[k] + (f32(1) - patience) * absence
+        absence = max(absence, f32(0.01) if mean_absence[k] < f32(0.01) else f32(0))  # never stall
+        level[k] = max(level[k] + (f32(1) - smoothing) * absence * (power[k] - level[k]), TINY)
