@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from workbench.arrays import Doubles, Flags, Floats
-from workbench.dsp.fastmath import TINY, log
+from workbench.dsp.fastmath import TINY
 from workbench.dsp.jit import inlined, kernel
-from workbench.dsp.lpc import add_products, solve
+from workbench.dsp.lpc import add_products, envelope, solve
 
 Counts = NDArray[np.intp]
 
@@ -32,27 +31,35 @@ class Fit:
     noise: Doubles
     gain: Floats  # Ss/(Ss + Sn)
     iterations: Counts  # that were kept
-    divergence: Doubles  # Itakura-Saito, of the frame from Ss + Sn; it falls as the likelihood rises
 
 
 def fit(heard: Floats, speech: Floats, noise: Floats, p: int, q: int, iterations: Counts) -> Fit:
     """Fit models of orders p and q to first guesses of `speech` and `noise`, and improve them on `heard`.
 
     All three are power spectra from 0 to π, (frames, bins). A frame has fewer iterations than asked for
-    if the next would make a model unstable, or would lower the likelihood."""
+    if the next would make a model unstable."""
     frames, bins = heard.shape
     found = Fit(
         np.empty((frames, p + 2)),
         np.empty((frames, q + 2)),
         np.empty((frames, bins), np.float32),
         iterations.astype(np.intp),
-        np.empty(frames),
     )
     spectra = (np.ascontiguousarray(each, np.float32) for each in (heard, speech, noise))
     alike = np.argsort(iterations, kind="stable")  # a batch runs as long as its longest frame
-    outputs = found.speech, found.noise, found.gain, found.iterations, found.divergence
-    _fit(*spectra, cosines(max(p, q), bins), alike, *outputs)
+    _fit(*spectra, cosines(max(p, q), bins), alike, found.speech, found.noise, found.gain, found.iterations)
     return found
+
+
+def log_likelihood(heard: Floats, found: Fit) -> Doubles:
+    """Equation (2) of each frame, per sample and without its constant. No iteration can lower it.
+
+    It is −½·mean(log(Ss + Sn) + R/(Ss + Sn)), with the exact log x² and log y² for the means of log Ss and
+    log Sn. On a coarse grid those means miss part of a sharp resonance."""
+    bins = heard.shape[1]
+    speech, noise = (envelope(each[:, :-1], each[:, -1], bins) for each in (found.speech, found.noise))
+    misfit = np.trapezoid(np.log(1 / speech + 1 / noise) + heard / (speech + noise)) / (bins - 1)
+    return -(np.log(found.speech[:, -1]) + np.log(found.noise[:, -1]) + misfit) / 2
 
 
 @lru_cache(maxsize=8)
@@ -72,35 +79,28 @@ def _fit(
     noise_models: Doubles,
     gains: Floats,
     iterations: Counts,
-    divergences: Doubles,
 ) -> None:
     bins, p, q = heard.shape[1], speech_models.shape[1] - 2, noise_models.shape[1] - 2
-    gain = np.empty(bins, f32)
     for first in range(0, len(alike), _BATCH):
         frames = alike[first : first + _BATCH]
         speech, noise = np.empty((len(frames), bins)), np.empty((len(frames), bins))
         for lane, m in enumerate(frames):
             _copy(first_speech[m], speech[lane])
             _copy(first_noise[m], noise[lane])
-        running, done = np.ones(len(frames), np.bool_), 0
-        while running.any():
+        for done in range(iterations[frames].max() + 1):
             speech_model, speech_stable = _maximise(to_lags(speech, cos[: p + 1]))
             noise_model, noise_stable = _maximise(to_lags(noise, cos[: q + 1]))
             inverse_envelopes(speech_model, cos, speech)
             inverse_envelopes(noise_model, cos, noise)
             for lane, m in enumerate(frames):
-                if not running[lane]:
+                if done and not (speech_stable[lane] and noise_stable[lane]):
+                    iterations[m] = min(iterations[m], done - 1)
+                if done <= iterations[m]:
+                    expect(heard[m], speech[lane], noise[lane], gains[m])
+                    _copy(speech_model[:, lane], speech_models[m])
+                    _copy(noise_model[:, lane], noise_models[m])
+                else:  # finished, and only along for the ride
                     speech[lane] = noise[lane] = 1
-                    continue
-                divergence = expect(heard[m], speech[lane], noise[lane], gain)
-                if done and not (speech_stable[lane] and noise_stable[lane] and divergence <= divergences[m]):
-                    running[lane], iterations[m] = False, done - 1
-                    continue
-                running[lane], divergences[m] = done < iterations[m], divergence
-                _copy(speech_model[:, lane], speech_models[m])
-                _copy(noise_model[:, lane], noise_models[m])
-                _copy(gain, gains[m])
-            done += 1
 
 
 @kernel
@@ -117,18 +117,13 @@ def inverse_envelopes(models: Doubles, cos: Doubles, inverses: Doubles) -> None:
 
 
 @inlined
-def expect(heard: Floats, speech: Doubles, noise: Doubles, gain: Floats) -> float:
-    """The E-step for one frame. It turns 1/Ss and 1/Sn into the expected powers, and gives the divergence."""
-    last = len(heard) - 1
-    total = -(_divergence(heard[0], 1 / (1 / speech[0] + 1 / noise[0]))) / 2
-    total -= _divergence(heard[last], 1 / (1 / speech[last] + 1 / noise[last])) / 2
+def expect(heard: Floats, speech: Doubles, noise: Doubles, gain: Floats) -> None:
+    """The E-step for one frame: it turns 1/Ss and 1/Sn into the expected powers of speech and of noise."""
     for k in range(len(heard)):
         variance = 1 / (speech[k] + noise[k])
         share, rest = variance * noise[k], variance * speech[k]
-        total += _divergence(heard[k], speech[k] * share)
         speech[k], noise[k] = variance + share * share * heard[k], variance + rest * rest * heard[k]
         gain[k] = share
-    return total / last
 
 
 @kernel
@@ -150,12 +145,6 @@ def _maximise(lags: Doubles) -> tuple[Doubles, Flags]:
     for lane in range(lags.shape[1]):
         lags[0, lane] += lags[0, lane] * _WHITE_FLOOR + TINY
     return models, solve(lags, models[:-1], models[-1])
-
-
-@inlined
-def _divergence(heard: f32, inverse_model: float) -> float:
-    ratio = max(heard, TINY) * inverse_model
-    return ratio - log(max(f32(ratio), TINY)) - 1
 
 
 @inlined

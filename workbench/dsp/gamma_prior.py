@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 from numpy import float32 as f32
 
-from workbench.arrays import Floats
+from workbench.arrays import Doubles, Floats
 from workbench.dsp.jit import inlined
 
 # The grid is every float32 with one bit of mantissa (… 1, 1.5, 2, 3, 4 …) from −48 to 41 dB,
@@ -21,8 +21,8 @@ _LAST = _FIRST + (_CELLS << _PLACE_BITS) - 1
 
 
 @lru_cache(maxsize=8)
-def gain_table(gamma: float, nu: float) -> Floats:
-    """E[a | y]/|y| as four bilinear coefficients per cell, with the prior SNR as the slow index."""
+def gain_tables(gamma: float, nu: float) -> tuple[Floats, Floats]:
+    """E[a | y]/|y| and E[a² | y]/|y|², for `look_up`."""
     snrs = (_FIRST + (np.arange(_CELLS + 1, dtype=np.int32) << _PLACE_BITS)).view(f32).astype(float)
     heard = np.sqrt(snrs)[:, None]  # in units of the noise's amplitude
     # Even steps in u are logarithmic near a = 0, where the prior has its pole, and linear above.
@@ -33,13 +33,20 @@ def gain_table(gamma: float, nu: float) -> Floats:
     log_weight[0] -= math.log(-math.expm1(-gamma * nu * step))  # stands for all smaller amplitudes too
     log_likelihood = np.log(scipy.special.i0e(2 * a * heard)) - np.square(a - heard)
     unit_power = math.exp(math.lgamma(nu + 2 / gamma) - math.lgamma(nu))
-    gains = np.empty((len(snrs), len(snrs)), np.float32)
-    for row, xi in zip(gains, snrs, strict=True):
+    moments = np.empty((len(snrs), len(snrs), 3))
+    for row, xi in zip(moments, snrs, strict=True):
         exponent = log_likelihood + (log_weight - (unit_power / xi * a * a) ** (gamma / 2))
-        posterior = np.exp(np.maximum(exponent - exponent.max(axis=1, keepdims=True), -60))
-        row[:] = (posterior * a).sum(axis=1) / posterior.sum(axis=1) / heard[:, 0]
-    across, down = np.diff(gains, axis=1), np.diff(gains, axis=0)
-    return np.stack([gains[:-1, :-1], across[:-1], down[:, :-1], np.diff(across, axis=0)], axis=-1).ravel()
+        exponent -= exponent.max(axis=1, keepdims=True)
+        row[:] = np.exp(np.maximum(exponent, -60, dtype=f32)) @ np.vander(a, 3, increasing=True)
+    total, first, second = moments.transpose(2, 0, 1)
+    return _bilinear(first / total / heard.T), _bilinear(second / total / snrs)
+
+
+def _bilinear(values: Doubles) -> Floats:
+    """Four coefficients per cell, with the prior SNR as the slow index."""
+    across, down = np.diff(values, axis=1), np.diff(values, axis=0)
+    cells = values[:-1, :-1], across[:-1], down[:, :-1], np.diff(across, axis=0)
+    return np.stack(cells, axis=-1, dtype=f32).ravel()
 
 
 @inlined

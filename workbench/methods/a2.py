@@ -6,8 +6,8 @@ import numpy as np
 from numpy import float32 as f32
 
 from workbench.arrays import Floats, Spectra
-from workbench.dsp.framing import Framing, power
-from workbench.dsp.gamma_prior import gain_table, locate, look_up
+from workbench.dsp.framing import power
+from workbench.dsp.gamma_prior import gain_tables, locate, look_up
 from workbench.dsp.jit import kernel
 from workbench.methods.base import Block, Estimate, StatisticalSettings
 from workbench.settings import setting
@@ -55,23 +55,40 @@ PAPER = Settings(max_reduction_db=None, noise="hendriks")
 def enhance(block: Block, settings: Settings) -> Estimate:
     spectra = block.framing.analyse(block.samples)
     noise = block.noise_power(power(spectra), settings.noise)
-    maps = suppress(spectra, noise, block.framing, settings, block.inspect)
+    _, maps = suppress(spectra, noise, block, settings)
     return Estimate(block.framing.synthesise(spectra, len(block.samples)), maps=maps)
 
 
 def suppress(
-    spectra: Spectra, noise: Floats, framing: Framing, settings: Settings, inspect: bool
-) -> dict[str, Floats | Spectra]:
-    """Turn noisy spectra into the estimate, in place. The result is the maps, if they are wanted."""
-    xi = np.empty_like(noise if inspect else noise[:1])
-    maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise, "prior_snr": xi} if inspect else {}
-    alpha, xi_min = framing.per_hop(settings.alpha, PAPER_HOP_S), 10 ** (settings.xi_min_db / 10)
-    _recurse(spectra, noise, gain_table(settings.gamma, settings.nu), f32(alpha), f32(xi_min), xi)
-    return maps
+    spectra: Spectra, noise: Floats, block: Block, settings: Settings, bins: int = 0
+) -> tuple[Floats, dict[str, Floats | Spectra]]:
+    """Turn noisy spectra into the estimate, in place.
+
+    The result is the power gain E[|X|² | Y]/|Y|² in the lowest `bins`, and the maps if they are wanted."""
+    xi, power_gain = np.empty_like(noise if block.inspect else noise[:1]), np.empty((len(noise), bins), f32)
+    maps = (
+        {"noisy": spectra.copy(), "estimate": spectra, "noise": noise, "prior_snr": xi}
+        if block.inspect
+        else {}
+    )
+    alpha, xi_min = block.framing.per_hop(settings.alpha, PAPER_HOP_S), 10 ** (settings.xi_min_db / 10)
+    _recurse(
+        spectra, noise, gain_tables(settings.gamma, settings.nu), f32(alpha), f32(xi_min), xi, power_gain
+    )
+    return power_gain, maps
 
 
 @kernel
-def _recurse(spectra: Spectra, noise: Floats, table: Floats, alpha: f32, xi_min: f32, xis: Floats) -> None:
+def _recurse(
+    spectra: Spectra,
+    noise: Floats,
+    tables: tuple[Floats, Floats],
+    alpha: f32,
+    xi_min: f32,
+    xis: Floats,
+    power_gain: Floats,
+) -> None:
+    amplitude_table, power_table = tables
     bins = noise.shape[1]
     previous, gain = np.zeros(bins, f32), np.empty(bins, f32)
     at, down, across = np.empty(bins, np.uint32), np.empty(bins, f32), np.empty(bins, f32)
@@ -83,7 +100,9 @@ def _recurse(spectra: Spectra, noise: Floats, table: Floats, alpha: f32, xi_min:
             xi[k] = max(alpha * previous[k] * scale + (f32(1) - alpha) * max(snr - f32(1), f32(0)), xi_min)
             at[k], down[k], across[k] = locate(xi[k], snr)
         for k in range(bins):
-            gain[k] = look_up(table, at[k], down[k], across[k])
+            gain[k] = look_up(amplitude_table, at[k], down[k], across[k])
+        for k in range(power_gain.shape[1]):
+            power_gain[m, k] = look_up(power_table, at[k], down[k], across[k])
         for k in range(bins):
             re, im = gain[k] * y[k].real, gain[k] * y[k].imag
             y[k], previous[k] = complex(re, im), re * re + im * im

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from workbench.arrays import Doubles, Floats, Spectra
@@ -17,8 +18,8 @@ from workbench.methods.base import Block, Estimate
 from workbench.settings import setting
 
 BLEND_HZ = 500
-# Estimated frame SNR in dB → iterations from there up, and none below. Fitted by tests/benchmarks/em_schedule.py.
-SCHEDULE = {0: 1, 5: 3, 15: 5, 20: 10}
+# Estimated frame SNR in dB → iterations from there up; none below. tests/benchmarks/em_schedule.py fits it.
+SCHEDULE = {5: 2, 25: 1}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Settings(a2.Settings):
         200,
         unset="by-snr",
         label="Iterations",
-        help="EM steps in every frame; by-snr gives clear frames more, and noisy frames none",
+        help="EM steps in every frame; by-snr takes as many as help at the frame's SNR, and none in noisy frames",
     )
     p: int = setting(
         10,
@@ -57,7 +58,7 @@ class Settings(a2.Settings):
     )
 
 
-DEFAULTS = Settings(p=32, q=20)
+DEFAULTS = Settings(frame_ms=40, nu=1.0, p=32, q=24)
 PAPER = Settings(max_reduction_db=None, noise="hendriks", frame_ms=25, window="hann")
 
 
@@ -68,11 +69,12 @@ def enhance(block: Block, settings: Settings) -> Estimate:
     noise = block.noise_power(heard, settings.noise)
     bins = framing.bins_below(settings.band_hz)
     band_hz, noisy = (bins - 1) * framing.bin_hz, spectra[:, :bins].copy()
-    maps = a2.suppress(spectra, noise, framing, settings, block.inspect)
+    power_gain, maps = a2.suppress(spectra, noise, block, settings, framing.bins if block.inspect else bins)
+    speech = _first_guess(power_gain, heard)
     if block.inspect:
-        maps["start"] = spectra.copy()
+        maps["start"] = speech
 
-    speech, noise = power(spectra[:, :bins].copy()), noise[:, :bins]
+    speech, noise = speech[:, :bins], noise[:, :bins]
     if settings.iterations is None:
         iterations = np.array([0, *SCHEDULE.values()])[np.digitize(frame_snr_db(speech, noise), [*SCHEDULE])]
     else:
@@ -98,12 +100,24 @@ def frame_snr_db(speech: Floats, noise: Floats) -> Floats:
 
 
 @kernel
+def _first_guess(power_gain: Floats, heard: Floats) -> Floats:
+    """The speech power that A2 expects. As in its overlap-added output, the neighbours' gains have a say."""
+    speech = np.empty_like(power_gain)
+    for m in range(len(speech)):
+        before, own, after = power_gain[max(m - 1, 0)], power_gain[m], power_gain[min(m + 1, len(speech) - 1)]
+        for k in range(len(own)):
+            beside = min(before[k], f32(1)) + min(after[k], f32(1))
+            speech[m, k] = (f32(0.5) * own[k] + f32(0.25) * beside) * heard[m, k]
+    return speech
+
+
+@kernel
 def _blend(noisy: Spectra, gain: Floats, share: Floats, estimate: Spectra) -> None:
     """Move each bin of A2's estimate, by its share, to the Wiener estimate."""
     for m in range(len(noisy)):
         y, x = noisy[m], estimate[m]
         for k in range(len(share)):
-            new, old = share[k] * gain[m, k], np.float32(1) - share[k]
+            new, old = share[k] * gain[m, k], f32(1) - share[k]
             x[k] = complex(new * y[k].real + old * x[k].real, new * y[k].imag + old * x[k].imag)
 
 
@@ -112,7 +126,7 @@ class History:
     """One frame, with a row per iteration; row 0 is the start from A2."""
 
     hz: Doubles  # (bins,) up to the models' band
-    log_likelihood: Doubles  # per sample: −½·mean(log(Ss + Sn) + |Y|²/(Ss + Sn))
+    log_likelihood: Doubles  # (rows,) per sample
     speech: Doubles  # (rows, bins) the envelope Ss, on the scale of |Y|²
     noise: Doubles  # (rows, bins) the envelope Sn
     used: int  # the row that made the output
@@ -128,19 +142,17 @@ def history(
     """How EM got to its models in row `frame` of one channel's traces and maps, from an inspected piece.
 
     It goes on to `least` iterations if the frame had fewer, to show what more would do, unless EM stops first.
-    It needs the map "start", which EM adds: A2's complex estimate. `bin_hz` is the framing's."""
+    It needs the map "start", which EM adds: the speech power that A2 expects. `bin_hz` is the framing's."""
     used, bins = int(traces["iterations"][frame]), round(traces["ar_band_hz"][frame] / bin_hz) + 1
     p, q = (traces[name].shape[1] - 1 for name in ("speech_ar", "noise_ar"))
     counts = np.arange(max(used, least) + 1)
     noisy, start, noise = (
         np.tile(maps[name][frame, :bins], (len(counts), 1)) for name in ("noisy", "start", "noise")
     )
-    heard = power(noisy)
-    found = ar_em.fit(heard, power(start), noise, p, q, counts)
+    found = ar_em.fit(power(noisy), start, noise, p, q, counts)
     rows = slice(found.iterations[-1] + 1)
-    mean_log = np.trapezoid(np.log(np.maximum(heard[0], TINY), dtype=float)) / (bins - 1)
     speech, noise = (
         lpc.envelope(each[rows, :-1], each[rows, -1], bins) for each in (found.speech, found.noise)
     )
-    log_likelihood = -(found.divergence[rows] + mean_log + 1) / 2
+    log_likelihood = ar_em.log_likelihood(power(noisy), found)[rows]
     return History(np.arange(bins) * bin_hz, log_likelihood, speech, noise, min(used, len(speech) - 1))
