@@ -7,5 +7,11 @@ FEATURES = (
     "pane_commands",
     "export",
     "batch_commands",
+    "undo_commands",
+    "marks",
+    "pitch_editing",
+    "data_files",
+    "figure_commands",
+    "projects",
     "help_commands",
 )

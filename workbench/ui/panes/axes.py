@@ -42,7 +42,8 @@ def by_the_clock(canvas: Canvas) -> bool:
 
 def paint_time_axis(painter: QPainter, canvas: Canvas) -> None:
     """Below y = 0."""
-    at_least = (canvas.time[1] - canvas.time[0]) * 78 / canvas.width
+    gap = 44 if canvas.titled and not by_the_clock(canvas) else 78
+    at_least = (canvas.time[1] - canvas.time[0]) * gap / canvas.width
     step = round_step(at_least) if at_least <= 10 else next((s for s in _CLOCK_STEPS if s >= at_least), 86400)
     decimals = max(0, -math.floor(math.log10(step)))
     for seconds in multiples(canvas.time, step):
@@ -69,16 +70,17 @@ def paint_frequency_axis(painter: QPainter, canvas: Canvas) -> None:
     ]
     if canvas.titled:
         labelled = [(canvas.y(hz), f"{hz / 1000:g}") for hz in ticks]
-    _paint_ticks(painter, 0, -1, canvas.height, labelled)
+    _paint_ticks(painter, 0, -1, canvas.height, labelled, canvas.titled)
 
 
 def paint_value_axis(
-    painter: QPainter, x: float, height: float, span: Range, unit: str, gap: int = 24
+    painter: QPainter, x: float, height: float, span: Range, unit: str, gap: int = 24, titled: bool = False
 ) -> None:
-    """To the right of `x`, with the unit on the highest label."""
+    """To the right of `x`, with the unit on the highest label unless a title gives it."""
+    unit = "" if titled else unit
     values = multiples(span, round_step((span[1] - span[0]) * gap / max(height, 2 * gap)))[::-1]
     texts = [f"{value:g} {unit if value == values[0] else ''}".replace("-", "−").strip() for value in values]
-    _paint_ticks(painter, x, 1, height, zip(np.interp(values, span, (height, 0)), texts, strict=True))
+    _paint_ticks(painter, x, 1, height, zip(np.interp(values, span, (height, 0)), texts, strict=True), titled)
 
 
 def paint_colour_bar(painter: QPainter, height: float, shading: Shading) -> None:
@@ -87,15 +89,16 @@ def paint_colour_bar(painter: QPainter, height: float, shading: Shading) -> None
 
 
 def _paint_ticks(
-    painter: QPainter, x: float, side: int, height: float, ticks: Iterable[tuple[float, str]]
+    painter: QPainter, x: float, side: int, height: float, ticks: Iterable[tuple[float, str]], roomy: bool
 ) -> None:
-    """Labels stay within the height; one that would touch an earlier one is left out."""
+    """Unless it is roomy, labels stay within the height. One that would touch another is left out."""
     line = painter.fontMetrics().height()
     taken: list[float] = []
     for y, text in ticks:
-        top = min(max(y - line / 2, -1), height - line + 1)
+        top = y - line / 2 if roomy else min(max(y - line / 2, -1), height - line + 1)
+        y = y if roomy else min(y, height - 1)
         if all(abs(top - other) >= line for other in taken):
             taken.append(top)
-            painter.drawLine(QLineF(x, min(y, height - 1), x + 3 * side, min(y, height - 1)))
+            painter.drawLine(QLineF(x, y, x + 3 * side, y))
             left, align = (x + 5, _Align.AlignLeft) if side > 0 else (x - 86, _Align.AlignRight)
             painter.drawText(QRectF(left, top, 80, line), align | _Align.AlignVCenter, text)

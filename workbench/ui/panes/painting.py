@@ -27,7 +27,7 @@ def paint_pane(painter: QPainter, scene: Scene, sheet: Sheet | None, ink: QColor
     painter.setPen(ink)
     paint_frequency_axis(painter, canvas)
     if scene.pitch_axis:
-        paint_value_axis(painter, canvas.width, canvas.height, scene.pitch_axis, "" if canvas.titled else "Hz")
+        paint_value_axis(painter, canvas.width, canvas.height, scene.pitch_axis, "Hz", titled=canvas.titled)
 
 
 def title(scene: Scene) -> str:
