@@ -10,7 +10,7 @@ import soxr
 from pystoi import stoi
 from threadpoolctl import threadpool_limits
 
-from workbench.measures import MEASURES
+from workbench.measures import BY_PESQ, MEASURES
 from workbench.measures.scoring import score
 
 NAMES = ["seg_snr", "fw_seg_snr", "llr", "wss", "stoi", "pesq", "csig", "cbak", "covl"]
@@ -21,7 +21,7 @@ PUBLISHED = {  # by the pysepm project, for its example files
         "processed": [-1.203371, 3.701892, 1.604418, 66.795482, 0.661152, 1.059470, 1.0, 1.5970, 1.0],
     }.items()
 }
-OUR_OWN = [name for name in MEASURES if name not in ("pesq", "pesq_raw", "csig", "cbak", "covl")]
+OUR_OWN = [name for name in MEASURES if name not in BY_PESQ]
 
 
 def read_pair(corpus, *names):

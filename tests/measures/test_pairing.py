@@ -64,9 +64,7 @@ def test_clean_and_noisy_in_one_folder():
     )
 
 
-def test_nothing_in_common_is_refused():
-    with pytest.raises(WorkbenchError, match=r"b\.wav has no clean partner"):
-        paired("a.wav", "b.wav")
+def test_a_tool_with_nothing_in_common_is_refused():
     with pytest.raises(WorkbenchError, match="No file of tool"):
         pair(folder("c", "a.wav"), folder("n", "a.wav"), {"tool": folder("t", "b.wav")})
 

@@ -11,11 +11,10 @@ from pystoi import stoi
 from tests.benchmarks.measures import OUR_OWN, PUBLISHED, read_pair
 from tests.signals import decibels, noise, noisy_speech, speech
 from workbench.audio.track import ArrayTrack
-from workbench.measures import MEASURES, WITHOUT_REFERENCE, pesq, scoring
+from workbench.measures import BY_PESQ, MEASURES, WITHOUT_REFERENCE, pesq, scoring
 from workbench.measures.blind import level_changes
 from workbench.measures.scoring import score, score_tracks
 
-NEED_PESQ = ["pesq", "pesq_raw", "csig", "cbak", "covl"]
 BY_PYSEPM = {  # pysepm-evo 0.1.1 on these very files: segSNR, fwSegSNR, LLR and WSS
     ("measures/clean", "measures/noisy"): [-0.216865, 5.678456, 1.253182, 44.637904],
     ("measures/clean", "measures/processed"): [-1.20334, 3.707041, 1.599193, 66.693911],
@@ -26,6 +25,10 @@ BY_PYSEPM = {  # pysepm-evo 0.1.1 on these very files: segSNR, fwSegSNR, LLR and
 @pytest.fixture
 def itu():
     return pytest.importorskip("pesq").pesq
+
+
+def changes(*pair):
+    return level_changes(*(ArrayTrack(each, 16000) for each in pair))
 
 
 def values(*arguments):
@@ -113,7 +116,7 @@ def test_a_value_or_a_reason(length, silent):
         speech()[:length] * (silent != "reference"),
         noisy_speech()[:length] * (silent != "processed"),
     )
-    scores = score(clean, noisy, 16000) | level_changes(clean, noisy, 16000)
+    scores = score(clean, noisy, 16000) | changes(clean, noisy)
     assert list(scores) == [*MEASURES, *WITHOUT_REFERENCE]
     assert all(math.isnan(each.value) == each.reason.endswith(".") for each in scores.values())
     if length and silent == "reference":
@@ -156,7 +159,8 @@ def test_pesq_does_not_run_the_users_script_again(itu, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import numpy as np; from workbench.measures.pesq import piece_values; print('started')\n"
-        "x = np.sin(np.arange(8000.) ** 1.1) * np.hanning(8000); print(piece_values(x, x, 8000, False).round(1))"
+        "x = np.sin(np.arange(8000.) ** 1.1) * np.hanning(8000)\n"
+        "print(piece_values(x, x, 8000, False).round(1))"
     )
     assert subprocess.check_output([sys.executable, script], text=True).split() == ["started", "[4.5]"]
 
@@ -164,14 +168,14 @@ def test_pesq_does_not_run_the_users_script_again(itu, tmp_path):
 def test_without_the_extra(monkeypatch):
     monkeypatch.setattr(pesq, "find_spec", lambda name: None)
     scores = score(speech(), noisy_speech(), 16000)
-    assert [name for name, each in scores.items() if "not installed" in each.reason] == NEED_PESQ
+    assert [name for name, each in scores.items() if "not installed" in each.reason] == list(BY_PESQ)
 
 
 def test_level_changes_without_a_reference():
-    found = level_changes(noisy_speech(), 0.5 * speech() + 0.1 * noise(), 16000)
+    found = changes(noisy_speech(), 0.5 * speech() + 0.1 * noise())
     assert found["noise_reduction"].value == pytest.approx(20, abs=0.1)
     assert found["speech_change"].value == pytest.approx(-6.02, abs=0.1)
-    alone = level_changes(noise(), 0.1 * noise(), 16000)
+    alone = changes(noise(), 0.1 * noise())
     assert alone["noise_reduction"].value == pytest.approx(20)
     assert "No speech" in alone["speech_change"].reason
 

@@ -141,7 +141,10 @@ def _pair(clean: Path, noisy: Path, tools: Mapping[str, Path]) -> "Pairing":
             raise WorkbenchError(f"{path} holds no audio files.")
         return Folder(path, files)
 
-    return pair(listed(clean), listed(noisy), {name: listed(path) for name, path in tools.items()})
+    pairing = pair(listed(clean), listed(noisy), {name: listed(path) for name, path in tools.items()})
+    if not pairing.trials:
+        raise WorkbenchError(f"No file can be scored. {pairing.problems[0]}")
+    return pairing
 
 
 def _write(arguments: Namespace, report: "Report", shown: list[str]) -> None:

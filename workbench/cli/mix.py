@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import DONE, FAILED, PROGRAM
 from workbench.errors import UsageError, WorkbenchError
-from workbench.files import reason
-from workbench.measures.mix_settings import LARGEST_SEED, NOISES, MixSettings
-from workbench.measures.pairing import condition_name
+from workbench.measures.mix_settings import LARGEST_SEED, LOSSLESS, NOISES, MixSettings, reference_beside
 
 if TYPE_CHECKING:
     from workbench.audio.track import Track
@@ -95,11 +93,11 @@ def _plan(inputs: list[Path], output: Path, conditions: list[MixSettings]) -> li
     from workbench.batch.planning import recordings_in
 
     if output.suffix.lower() in SUFFIXES and not output.is_dir():
-        if output.suffix.lower() not in (".wav", ".flac"):
+        if output.suffix.lower() not in LOSSLESS:
             raise UsageError(f"{output} must be a .wav or .flac file: a lossy format would change the SNR.")
         if len(inputs) > 1 or len(conditions) > 1 or inputs[0].is_dir():
             raise UsageError(f"{output} holds one mixture, but these need a folder.")
-        return [_Job(inputs[0], output.with_suffix(f".clean{output.suffix}"), [(output, conditions[0])])]
+        return [_Job(inputs[0], reference_beside(output), [(output, conditions[0])])]
     jobs = []
     for given in dict.fromkeys(inputs):
         sources = list(recordings_in(given, apart_from=output)) if given.is_dir() else [given]
@@ -112,7 +110,7 @@ def _plan(inputs: list[Path], output: Path, conditions: list[MixSettings]) -> li
             seed = (conditions[0].seed + zlib.crc32(os.fsencode(name.as_posix()))) % LARGEST_SEED
             mixtures = [
                 (
-                    output / "noisy" / condition_name(Path(each.noise).stem, each.snr_db) / name,
+                    output / "noisy" / each.condition / name,
                     each.changed(seed=seed),
                 )
                 for each in conditions
@@ -137,8 +135,7 @@ def _protect(jobs: list[_Job], noise_files: list[Path], overwrite: bool) -> None
 def _make(job: _Job, recordings: dict[Path, "Track"]) -> list[str]:
     """All mixtures of a file get one gain, so that one reference fits them all."""
     from workbench.audio.reading import load
-    from workbench.audio.writing import write
-    from workbench.measures.mixing import mix
+    from workbench.measures.mixing import TURNED_DOWN, mix, save
 
     file = load(job.source)
     mixtures = [mix(file.track, each, recordings.get(Path(each.noise))) for _, each in job.mixtures]
@@ -146,12 +143,7 @@ def _make(job: _Job, recordings: dict[Path, "Track"]) -> list[str]:
     gain = min(each.gain for each in mixtures)
     tracks = [mixtures[0].at_gain(gain).clean, *(each.at_gain(gain).noisy for each in mixtures)]
     if gain < 1:
-        warnings.append("Mixtures that would have clipped were turned down, and their references alike.")
-    subtype = file.subtype if file.subtype in ("PCM_24", "PCM_32", "FLOAT", "DOUBLE") else "PCM_16"
+        warnings.append(TURNED_DOWN)
     for path, track in zip(job.targets, tracks, strict=True):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise WorkbenchError(f"Cannot write to {path.parent}: {reason(error)}.") from error
-        warnings += write(path, track.chunks(), track.rate, track.channels, subtype, track.frames)
+        warnings += save(path, track, file.subtype)
     return warnings

@@ -1,7 +1,7 @@
 """The table of measures. `scoring` computes them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 
@@ -51,6 +51,12 @@ class Score:
     reason: str = ""
 
 
+def cells(scores: Mapping[str, Score], names: Iterable[str]) -> list[float | str]:
+    """For a spreadsheet: the named values, and then the reasons for any that are missing."""
+    reasons = dict.fromkeys(each.reason for each in scores.values() if each.reason)
+    return [*(round(scores[name].value, 6) for name in names), " ".join(reasons)]
+
+
 class Unavailable(Exception):
     """Raised by a measure, with the sentence that becomes a `Score.reason`."""
 
@@ -77,6 +83,7 @@ MEASURES = _by_name(
     Measure("sdn", "SDn", "dB", LOW, "Median spectral distortion of active frames, gains left out"),
     Measure("sdu", "SDu", "dB", LOW, "Median spectral distortion of active frames, gains included"),
 )
+BY_PESQ = ("pesq", "pesq_raw", "csig", "cbak", "covl")  # slow, and only there with the optional extra
 WITHOUT_REFERENCE = _by_name(
     Measure("noise_reduction", "Noise reduction", "dB", HIGH, "How much quieter the pauses are", decimals=1),
     Measure("speech_change", "Speech level", "dB", 0.0, "Change in the level of the speech", decimals=1),

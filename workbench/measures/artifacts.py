@@ -30,9 +30,14 @@ MARGIN_S = 0.16  # what has to be heard on each side of a stretch, to judge its 
 TOP_HZ = 8000.0
 
 # Sizes are (frames, bins), at 16 ms and 31 Hz.
-_PEAK, _SURROUNDINGS, _PATCH = (5, 5), (15, 19), (3, 3)
-_ISOLATION_DB = 13.0  # of a musical peak over its surroundings, which steady noise all but never reaches
-_NEW_DB = 3.0  # more isolated than in the input, or else it was recorded and not made
+_PEAK, _SURROUNDINGS, _MASKERS, _PATCH = (5, 5), (15, 19), (3, 65), (3, 3)
+_FRAMES_OFF, _BINS_OFF = np.abs(np.indices(_SURROUNDINGS).T - np.array(_SURROUNDINGS) // 2).T
+_RING = (_FRAMES_OFF > 2) | (_BINS_OFF > 2)
+_BEFORE_AND_AFTER = _RING & (_FRAMES_OFF <= 4) & (_BINS_OFF <= 2)
+_ISOLATION_DB = 13.0  # of a musical peak over its ring's mean, which steady noise all but never reaches
+_FADE_DB = 6.0  # within 48 ms each way
+_CHANCE_DB = 11.5  # over the input's median: what noise reaches by chance; a higher peak was recorded
+_MASKING_DB = 15.0  # this much more sound within 1 kHz hides a peak
 _ERROR_DB = 10.0  # from the clean level
 _LEAST_LOSS_DB = 15.0  # over the quietest level, for speech to be missed
 _UNTOUCHED_DB = 8.0  # noise that is turned down by less is left over
@@ -61,14 +66,23 @@ def find(
     speech = None if clean is None else power(framing.analyse(clean), bins) * scale
     judged = np.zeros(after.shape, bool)
     # Frames at the very ends see a mirrored signal, and the outermost bins are real: both peak by chance.
-    judged[max(1, margin // framing.hop) : min(len(after) - 2, -((margin - len(noisy)) // framing.hop)), 1:-1] = 1
+    judged[
+        max(1, margin // framing.hop) : min(len(after) - 2, -((margin - len(noisy)) // framing.hop)), 1:-1
+    ] = 1
     quietest = _ratio(quietest_db)
     found = [_musical(before, after, speech, judged & (after > quietest), framing)]
     if speech is not None:
         before, after, speech = (_mean(each, _PATCH) + TINY for each in (before, after, speech))
         lost = (speech > after * _ratio(_ERROR_DB)) & (speech > quietest * _ratio(_LEAST_LOSS_DB))
-        left = (after > speech * _ratio(_ERROR_DB)) & (after > quietest) & (after * _ratio(_UNTOUCHED_DB) > before)
-        found += [_regions(kind, mask & judged, after, speech, framing) for kind, mask in ((LOST, lost), (LEFTOVER, left))]
+        left = (
+            (after > speech * _ratio(_ERROR_DB))
+            & (after > quietest)
+            & (after * _ratio(_UNTOUCHED_DB) > before)
+        )
+        found += [
+            _regions(kind, mask & judged, after, speech, framing)
+            for kind, mask in ((LOST, lost), (LEFTOVER, left))
+        ]
     return np.concatenate(found)
 
 
@@ -87,21 +101,23 @@ def _around(powers: Floats, frames: Any, bins: Any, size: tuple[int, int]) -> Fl
 
 
 def _musical(before: Floats, after: Floats, speech: Floats | None, judged: Flags, framing: Framing) -> Spots:
-    """Peaks that are too short and too alone to be speech, and that the method made so."""
+    """Short peaks that stand alone in the output, where the input had nothing that noise would not have."""
     frames, bins = np.nonzero(judged & (after == scipy.ndimage.maximum_filter(after, _PEAK)))
-    ring = np.pad(np.zeros(_PEAK, bool), [((a - b) // 2,) * 2 for a, b in zip(_SURROUNDINGS, _PEAK, strict=True)], constant_values=True)
-    was, now = (
-        each[frames, bins] / (_around(each, frames, bins, _SURROUNDINGS)[:, ring].mean(axis=1) + TINY)
-        for each in (before, after)
+    peaks, nearby = after[frames, bins], _around(after, frames, bins, _SURROUNDINGS)
+    isolation = peaks / (nearby[:, _RING].mean(axis=1) + TINY)
+    alone = isolation > _ratio(_ISOLATION_DB)
+    frames, bins, peaks, nearby, isolation = (
+        each[alone] for each in (frames, bins, peaks, nearby, isolation)
     )
-    musical = (now > _ratio(_ISOLATION_DB)) & (now > was * _ratio(_NEW_DB))
+    noise = np.median(_around(before, frames, bins, _SURROUNDINGS)[:, _RING], axis=1)
+    musical = before[frames, bins] < noise * _ratio(_CHANCE_DB)
+    musical &= peaks > nearby[:, _BEFORE_AND_AFTER].max(axis=1) * _ratio(_FADE_DB)
+    musical &= peaks * _ratio(_MASKING_DB) > _around(after, frames, bins, _MASKERS).sum(axis=(1, 2))
     if speech is not None:
-        musical &= after[frames, bins] > speech[frames, bins] * _ratio(_ERROR_DB)
-    frames, bins, now = frames[musical], bins[musical], now[musical]
-    weights = after[frames, bins] ** _LOUDNESS * (1 - now**-_LOUDNESS)
-    reach = np.array(_PEAK) / 2
-    box = frames - reach[0], frames + reach[0], bins - reach[1], bins + reach[1]
-    return _spots(MUSICAL, box, frames, bins, now, weights, framing)
+        musical &= peaks > speech[frames, bins] * _ratio(_ERROR_DB)
+    weights = peaks**_LOUDNESS * (1 - isolation**-_LOUDNESS)
+    box = frames - _PEAK[0] / 2, frames + _PEAK[0] / 2, bins - _PEAK[1] / 2, bins + _PEAK[1] / 2
+    return _spots(MUSICAL, box, frames, bins, isolation, weights, framing)[musical]
 
 
 def _regions(kind: int, mask: Flags, after: Floats, speech: Floats, framing: Framing) -> Spots:
@@ -116,7 +132,9 @@ def _regions(kind: int, mask: Flags, after: Floats, speech: Floats, framing: Fra
     extents = scipy.ndimage.find_objects(labels)
     edges = [[edge for side in extents[each] for edge in (side.start, side.stop)] for each in large]
     at = frames[worst], bins[worst]
-    return _spots(kind, np.reshape(edges, (-1, 4)).T - 0.5, *at, after[at] / speech[at], weights[large], framing)
+    return _spots(
+        kind, np.reshape(edges, (-1, 4)).T - 0.5, *at, after[at] / speech[at], weights[large], framing
+    )
 
 
 def _spots(kind: int, box: Any, frames: Any, bins: Any, ratios: Any, weights: Any, framing: Framing) -> Spots:

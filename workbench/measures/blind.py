@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles
+from workbench.audio.track import Track
 from workbench.measures import WITHOUT_REFERENCE, Score
 from workbench.measures.frames import SILENT
 
@@ -13,9 +14,9 @@ CONTEXT = 5  # frames that are ranked together, so that a chance dip in the nois
 LEAST_CONTRAST = 2.0  # in power, of speech over pauses
 
 
-def level_changes(noisy: Floats, processed: Floats, rate: int) -> dict[str, Score]:
-    """The measures of `WITHOUT_REFERENCE`, for aligned arrays of (frames,) or (frames, channels)."""
-    before, after = _powers(noisy, rate), _powers(processed, rate)
+def level_changes(noisy: Track, processed: Track) -> dict[str, Score]:
+    """The measures of `WITHOUT_REFERENCE`, for aligned tracks."""
+    before, after = _powers(noisy), _powers(processed)
     sounding = before > SILENT * before.max(initial=0)
     before, after = before[sounding], after[sounding]
     if len(before) * FRAME_S < SHORTEST_S:
@@ -33,10 +34,11 @@ def level_changes(noisy: Floats, processed: Floats, rate: int) -> dict[str, Scor
     return {"noise_reduction": _decibels(noise_before, noise_after), "speech_change": change}
 
 
-def _powers(samples: Floats, rate: int) -> Doubles:
-    length = round(FRAME_S * rate)
-    frames = samples[: len(samples) // length * length].reshape(-1, length * int(np.prod(samples.shape[1:])))
-    return np.einsum("mn,mn->m", frames, frames, dtype=float) / frames.shape[1]
+def _powers(track: Track) -> Doubles:
+    length = round(FRAME_S * track.rate)
+    chunks = track.chunks(0, track.frames // length * length, 100 * length)
+    powers = (np.square(chunk.reshape(-1, length * track.channels)).mean(axis=1) for chunk in chunks)
+    return np.concatenate([np.empty(0), *powers])
 
 
 def _decibels(upper: float, lower: float) -> Score:

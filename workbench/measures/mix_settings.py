@@ -1,11 +1,14 @@
 """How test material is mixed. Apart from `mixing`, so that --help needs no numpy."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from workbench.measures.pairing import condition_name
 from workbench.settings import Declared, setting
 
 NOISES = {"white": "White", "pink": "Pink", "speech-shaped": "Speech-shaped"}
-LARGEST_SEED = 2**31 - 1
+LOSSLESS = {".wav": "WAV", ".flac": "FLAC"}  # any other format would change the SNR
+LARGEST_SEED = 999_999
 
 
 @dataclass(frozen=True)
@@ -26,3 +29,12 @@ class MixSettings(Declared):
         help="The band that speech and noise are limited to, before their levels are measured",
     )
     seed: int = setting(0, 0, LARGEST_SEED, label="Seed", help="The same seed gives the same noise")
+
+    @property
+    def condition(self) -> str:
+        """Like "white_5dB", as `evaluate` reads it."""
+        return condition_name(Path(self.noise).stem, self.snr_db)
+
+
+def reference_beside(mixture: Path) -> Path:
+    return mixture.with_suffix(f".clean{mixture.suffix}")

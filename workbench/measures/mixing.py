@@ -12,10 +12,12 @@ import soxr
 from workbench.arrays import Doubles, Floats
 from workbench.audio.reading import load
 from workbench.audio.track import ArrayTrack, MixedTrack, StoredTrack, Track
+from workbench.audio.writing import write
 from workbench.dsp.framing import Framing, power
 from workbench.dsp.level import HIGHEST_PEAK, streamed_level_db
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.errors import WorkbenchError
+from workbench.files import reason
 from workbench.measures.mix_settings import NOISES, MixSettings
 
 TELEPHONE_HZ = 300, 3400
@@ -23,6 +25,7 @@ PINK_FROM_HZ = 20
 FILTER_S = 0.25
 CROSSFADE_S = 0.05  # where a short noise recording starts again
 CHUNK = 1 << 18
+TURNED_DOWN = "A mixture that would have clipped was turned down, and its reference alike."
 
 Response = Callable[[Doubles], Doubles]  # the gain at each frequency in hertz
 
@@ -86,6 +89,16 @@ def mix(
     pairs = zip(counted(mixture.noisy.chunks()), clean.chunks(), strict=True)
     peak = max(float(np.abs(chunk).max()) for pair in pairs for chunk in pair)
     return mixture.at_gain(HIGHEST_PEAK / peak) if peak > HIGHEST_PEAK else mixture
+
+
+def save(path: Path, track: Track, subtype: str | None) -> list[str]:
+    """In the speech's sample format if that is finer than 16 bits. Makes the folder, and returns warnings."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorkbenchError(f"Cannot write to {path.parent}: {reason(error)}.") from error
+    subtype = subtype if subtype in ("PCM_24", "PCM_32", "FLOAT", "DOUBLE") else "PCM_16"
+    return write(path, track.chunks(), track.rate, track.channels, subtype, track.frames)
 
 
 def harmonic_signal(seed: int = 0, noise_rms: float = 0.03) -> Mixture:

@@ -48,8 +48,6 @@ def pair(clean: Folder, noisy: Folder, tools: Mapping[str, Folder]) -> Pairing:
     matches, strays = _match(noisy, clean, "clean")
     used = {each.partner for each in matches.values()}
     problems = [problem for path, problem in strays.items() if path not in used]  # both may share a folder
-    if not matches:
-        raise WorkbenchError(f"No file can be scored. {problems[0]}")
     trials = {
         path: Trial(path.relative_to(noisy.path).as_posix(), _condition(match), path, match.partner)
         for path, match in matches.items()
@@ -59,7 +57,7 @@ def pair(clean: Folder, noisy: Folder, tools: Mapping[str, Folder]) -> Pairing:
         trials = {path: replace(each, condition=_spelled_out(matches[path])) for path, each in trials.items()}
     for tool, folder in tools.items():
         outputs, strays = _match(folder, Folder(noisy.path, list(trials)), "noisy")
-        if not outputs:
+        if trials and not outputs:
             raise WorkbenchError(f"No file of {tool} can be scored. {next(iter(strays.values()))}")
         problems += strays.values()
         for path, match in sorted(outputs.items(), key=lambda item: len(_spelled_out(item[1]))):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import scipy
 
-from workbench.measures import MEASURES, Measure
+from workbench.measures import MEASURES, Measure, cells
 from workbench.measures.evaluation import Outcome
 from workbench.measures.scoring import Scores
 from workbench.spreadsheet import write_csv
@@ -50,14 +50,14 @@ class Report:
         if len(self.conditions) > 1:
             rows = [["Condition", "Method", "Files", *(MEASURES[name].heading for name in by_condition)]]
             for condition in self.conditions:
-                columns = [self._cells(condition, MEASURES[name]) for name in by_condition]
-                for index, (label, *cells) in enumerate(zip(self.labels, *columns, strict=True)):
+                columns = [self._texts(condition, MEASURES[name]) for name in by_condition]
+                for index, (label, *texts) in enumerate(zip(self.labels, *columns, strict=True)):
                     files = len(self._groups[condition, label])
-                    rows.append(["" if index else condition or ".", label, str(files), *cells])
+                    rows.append(["" if index else condition or ".", label, str(files), *texts])
             tables.append(_aligned(rows, labels=2))
         rows = [["All files", *(f"{label}  " for label in self.labels)]]
         rows.append(["Files", *(f"{len(self._groups[ALL, label])}  " for label in self.labels)])
-        rows += [[MEASURES[name].heading, *self._cells(ALL, MEASURES[name])] for name in self.names]
+        rows += [[MEASURES[name].heading, *self._texts(ALL, MEASURES[name])] for name in self.names]
         key = "Means ± 95 % intervals; * marks the best; (n) is the number of files where some gave no score."
         return "\n\n".join([*tables, _aligned(rows, labels=1), key])
 
@@ -72,11 +72,7 @@ class Report:
 
     def write_files(self, path: Path) -> None:
         rows = (
-            [
-                *(outcome.trial.name, outcome.trial.condition, label),
-                *(round(each.value, 6) for each in scores.values()),
-                " ".join(dict.fromkeys(each.reason for each in scores.values() if each.reason)),
-            ]
+            [outcome.trial.name, outcome.trial.condition, label, *cells(scores, self.names)]
             for outcome, label, scores in self._rows()
         )
         write_csv(path, ["file", "condition", "method", *self.names, "not_available"], rows)
@@ -97,16 +93,16 @@ class Report:
                 (outcome, each, outcome.scores[each]) for each in self.labels if each in outcome.scores
             )
 
-    def _cells(self, condition: str, measure: Measure) -> list[str]:
+    def _texts(self, condition: str, measure: Measure) -> list[str]:
         means = [self.mean(condition, label, measure.name) for label in self.labels]
-        cells = []
+        texts = []
         for label, mean, best in zip(
             self.labels, means, measure.best(each.value for each in means), strict=True
         ):
             margin = "" if math.isnan(mean.margin) else f" ±{measure.text(mean.margin)}"
             fewer = f" ({mean.files})" if 0 < mean.files < len(self._groups[condition, label]) else ""
-            cells.append(f"{measure.text(mean.value)}{margin}{fewer} {'*' if best else ' '}")
-        return cells
+            texts.append(f"{measure.text(mean.value)}{margin}{fewer} {'*' if best else ' '}")
+        return texts
 
 
 def _aligned(rows: list[list[str]], labels: int) -> str:

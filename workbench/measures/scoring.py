@@ -11,7 +11,7 @@ import soxr
 
 from workbench.arrays import Doubles, Floats
 from workbench.audio.track import ArrayTrack, Track
-from workbench.measures import MEASURES, Score, Unavailable, frames, pesq, stoi
+from workbench.measures import BY_PESQ, MEASURES, Score, Unavailable, frames, pesq, stoi
 
 HIGHEST_RATE = 16_000  # only SNR and SI-SDR see what lies above this rate's band
 SECTION_S, SECTION_SAMPLES = 120, 12_000_000  # the most that is in memory at once
@@ -23,7 +23,6 @@ COMPOSITES = {
     "cbak": (1.634, 0.478, 0.0, -0.007, 0.063),
     "covl": (1.594, 0.805, -0.512, -0.007, 0.0),
 }
-_BY_PESQ = {"pesq", "pesq_raw", *COMPOSITES}
 _BY_FRAME = {"seg_snr", "fw_seg_snr", "llr", "is", "wss", "sdn", "sdu", *COMPOSITES}
 _TOO_LITTLE = {
     "stoi": "STOI needs at least 0.4 s of speech.",
@@ -110,11 +109,11 @@ class _Tally:
             found |= frames.compare(clean.analysis, processed.analysis)
         if "stoi" in self._names:
             found["stoi"] = stoi.segment_values(clean.band, processed.band, clean.band_rate)
-        if _BY_PESQ.intersection(self._names) and not self._failures:
+        if set(BY_PESQ).intersection(self._names) and not self._failures:
             try:
                 found |= self._pesq(clean, processed)
             except Unavailable as reason:
-                self._failures = dict.fromkeys(_BY_PESQ, str(reason))
+                self._failures = dict.fromkeys(BY_PESQ, str(reason))
         for name, values in found.items():
             self._values[name].append(values[~np.isnan(values)])
 

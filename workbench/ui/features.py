@@ -13,5 +13,6 @@ FEATURES = (
     "data_files",
     "figure_commands",
     "projects",
+    "measure_commands",
     "help_commands",
 )

@@ -1,0 +1,44 @@
+"""A minute that stands for a long stretch, so that its scores come as soon as a short one's."""
+
+from collections.abc import Hashable, Sequence
+
+from workbench.arrays import Floats
+from workbench.audio.track import Track
+
+COUNT, EXCERPT_S = 15, 4
+WHOLE_UP_TO_S = 90
+
+Span = tuple[int, int]
+
+
+def spread(start: int, stop: int, rate: int) -> list[Span]:
+    """The stretch itself if it is short, and else the middle of each of `COUNT` equal parts."""
+    if stop - start <= WHOLE_UP_TO_S * rate:
+        return [(start, stop)]
+    length = EXCERPT_S * rate
+    firsts = (start + (stop - start) * (2 * index + 1) // (2 * COUNT) - length // 2 for index in range(COUNT))
+    return [(first, first + length) for first in firsts]
+
+
+class Excerpts(Track):
+    """Stretches of a track, end to end."""
+
+    def __init__(self, track: Track, spans: Sequence[Span]) -> None:
+        super().__init__(track.rate, track.channels, sum(stop - start for start, stop in spans))
+        self._track, self._spans = track, tuple(spans)
+
+    @property
+    def key(self) -> Hashable:
+        return self._track.key, self._spans
+
+    @property
+    def ready(self) -> bool:
+        return not any(self._track.missing(*span) for span in self._spans)
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        offset = -start  # of the next stretch, in `samples`
+        for first, last in self._spans:
+            left, right = max(offset, 0), min(offset + last - first, len(samples))
+            if left < right:
+                samples[left:right] = self._track.read(first + left - offset, first + right - offset)
+            offset += last - first
