@@ -1,0 +1,26 @@
+# A one-folder bundle in dist/: uv run --group bundle pyinstaller packaging/speech-workbench.spec
+# PESQ is left out, because its licence restricts passing it on; add `-- --pesq` to include it.
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import copy_metadata
+
+NAME, root = "speech-workbench", Path(SPECPATH).parent
+sources = sorted((root / "workbench").rglob("*.py"))
+# Methods, trackers, commands and features are imported by name, and scipy's parts on first use.
+modules = [".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__") for path in sources]
+modules += {name for path in sources for name in re.findall(r"\bscipy\.[a-z]+", path.read_text("utf-8"))}
+resources = [(str(path), "workbench/resources") for path in (root / "resources").iterdir() if path.is_file()]
+
+analysis = Analysis(
+    [str(root / "workbench" / "__main__.py")],
+    pathex=[str(root)],
+    hiddenimports=modules,
+    datas=resources + copy_metadata(NAME, recursive=True),  # the metadata holds the licences
+    excludes=["tkinter", "torch", "pytest", "mypy", "IPython", *["pesq"] * ("--pesq" not in sys.argv)],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    module_collection_mode={"workbench": "py"},  # numba caches a kernel only if it can find its source
+)
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name=NAME)
+COLLECT(program, analysis.binaries, analysis.datas, name=NAME)
