@@ -1,6 +1,8 @@
 """Slow work in QThreads. Every callback runs in the GUI thread, and none runs for stale work."""
 
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import CancelledError
@@ -12,6 +14,12 @@ from PySide6.QtCore import QObject, QThread, Signal
 from workbench.errors import WorkbenchError
 
 Callback = Callable[[Any], object]
+
+
+def stop_if_cancelled(_share: float = 0.0) -> None:
+    """For a job to call between its steps. It also serves as a progress callback."""
+    if QThread.currentThread().isInterruptionRequested():
+        raise CancelledError
 
 
 def _ignore(_: Any) -> None:
@@ -27,6 +35,8 @@ class _Job(QThread):
         self.problem = ""
 
     def run(self) -> None:
+        if sys.platform == "linux":
+            os.nice(5)  # of this thread alone; Qt's priorities do nothing here
         try:
             told = -self._pace_s
             for item in self._work():
@@ -94,7 +104,7 @@ class Workers(QObject):
 
         job.produced.connect(produced)
         job.finished.connect(finished)
-        job.start()
+        job.start(QThread.Priority.LowPriority)
         self.busy_changed.emit()
 
     def call(
