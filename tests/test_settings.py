@@ -67,7 +67,7 @@ def test_a_preset_file_gives_its_recipe_back(tmp_path):
         "[]",
         '{"format": "speech-workbench preset", "version": 99}',
         '{"format": "speech-workbench preset", "version": 1}',
-        '{"format": "speech-workbench preset", "version": 1, "method": "em", "paper": 0, "settings": {"x": 1}}',
+        '{"format": "speech-workbench preset", "version": 1, "method": "em", "paper": 0, "settings": 1}',
     ],
 )
 def test_a_damaged_preset_is_named(tmp_path, text):

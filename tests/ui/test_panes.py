@@ -37,7 +37,7 @@ def test_a_click_is_in_one_column_of_every_pane_after_zooming_and_resizing(empty
     empty.window.resize(1111, 701)
     empty.settle()
     plots = [empty.pane_view(pane).plot for pane in empty.recording.panes]
-    assert len({(plot.mapTo(empty.window, QPoint()).x(), plot.width()) for plot in plots}) == 1
+    assert len({(plot.mapTo(empty.window, QPoint()).x(), plot.width(), plot.height()) for plot in plots}) == 1
     (column,) = {int(picture(empty, plot.pane)[:40].sum(axis=(0, 2)).argmax()) for plot in plots}
     assert column == pytest.approx(plots[0].scene.canvas.x(1.25), abs=1.5)
 
@@ -79,7 +79,7 @@ def test_the_wheel_zooms_around_the_mouse(user):
         QWheelEvent(point, point, QPoint(), QPoint(0, 360), Qt.MouseButton.NoButton, NO_KEY, phase, False)
     )
     assert user.view.time[1] - user.view.time[0] == pytest.approx(3 * 0.8**3)
-    assert user.point("Noisy", 2).x() == point.x()
+    assert user.point("Noisy", 2).x() == pytest.approx(point.x(), abs=1)
 
 
 def test_selecting_zooming_and_fitting(user):

@@ -142,15 +142,17 @@ def test_noise_is_learned_from_a_selection_that_is_long_enough(user):
 
 def test_cancel_stops_the_work_and_f5_takes_it_up(empty, tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "BLOCK_S", 0.5)
-    empty.window.session.sound_changed.connect(
-        lambda pane: pane.title == "EM" and not pane.problem and empty.window.status_bar.cancel.click(),
-        Qt.ConnectionType.DirectConnection,
-    )
+
+    def cancel(pane):
+        if pane.title == "EM":
+            empty.window.status_bar.cancel.click()
+
+    empty.window.session.sound_changed.connect(cancel)
     empty.open(write_recording(tmp_path, seconds=40))
     assert "Cancelled" in empty.pane("EM").problem
     assert empty.pane("EM").result.progress < 1
     assert not empty.window.status_bar.cancel.isVisible()
-    empty.window.status_bar.cancel.clicked.disconnect()
+    empty.window.session.sound_changed.disconnect(cancel)
     empty.key(Qt.Key.Key_F5)
     empty.settle()
     assert all(pane.result.progress == 1 for pane in empty.recording.method_panes)

@@ -99,6 +99,8 @@ class StoredTrack(Track):
 
     def missing(self, start: int, stop: int) -> int:
         start, stop = max(start, 0), min(stop, self.frames)
+        if self._written == ((0, self.frames),):
+            return 0
         present = sum(max(0, min(stop, last) - max(start, first)) for first, last in self._written)
         return max(0, stop - start) - present
 

@@ -24,31 +24,16 @@ def application() -> QApplication:
     made.setDesktopFileName("speech-workbench")
     sys.setswitchinterval(0.001)  # a worker that imports or compiles must not hold up the window or the sound
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _collect_garbage_in_gui_thread(made)
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    made.setProperty("collector", GarbageCollector(0.5))  # a widget that a worker's collection frees crashes
     return made
-
-
-def _collect_garbage_in_gui_thread(application: QApplication) -> None:
-    """A widget that a worker's collection frees would crash the program."""
-
-    def collect() -> None:
-        due = [
-            age
-            for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
-            if count > limit
-        ]
-        if due:
-            gc.collect(max(due))
-
-    gc.disable()
-    timer = QTimer(application, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
 
 
 def warm_up(window: "MainWindow") -> None:
     """Load the kernels, or compile them after an install, while the user looks for a file."""
-    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _run_each_method))
+    # Freezing what is loaded by then keeps every later collection short.
+    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _run_each_method, done=gc.freeze))
 
 
 def _run_each_method() -> Iterator[None]:

@@ -53,7 +53,8 @@ class Export:
 
 class ExportDialog(QDialog):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, windowTitle="Export")
+        super().__init__(window)
+        self.setWindowTitle("Export")
         self._window = window
         recording = self._recording = window.session.recording
         view = recording.view

@@ -37,7 +37,8 @@ def install(window: "MainWindow") -> None:
             f"<tr><td><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td></tr>"
             for key, what in keys.items()
         )
-        dialog, text = QDialog(window, windowTitle="Keys and mouse"), QTextBrowser()
+        dialog, text = QDialog(window), QTextBrowser()
+        dialog.setWindowTitle("Keys and mouse")
         text.setHtml(f'<table cellpadding="4">{rows}</table>')
         QVBoxLayout(dialog).addWidget(text)
         dialog.resize(640, 600)

@@ -15,7 +15,7 @@ from workbench.ui.panes.overlays import OVERLAYS
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
-_OVERLAY_KEYS = {"pitch": "P", "harmonics": "H"}
+_OVERLAY_KEYS = {"pitch": "P", "harmonics": "H", "artifacts": "R"}
 
 
 def install(window: "MainWindow") -> None:

@@ -52,6 +52,8 @@ class SettingsPanel(QScrollArea):
     def __init__(self, context: Context) -> None:
         super().__init__(widgetResizable=True)
         self._session, self._view, preferences = context.session, context.view, context.preferences
+        self._shown: MethodPane | None = None
+        self._overlays_title = Elided("heading")
         self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
         self.method = Choice({name: method.title for name, method in METHODS.items()})
         self.method.edited.connect(lambda name: self._set(Recipe.of(name, self._pane.recipe.paper)))
@@ -106,11 +108,20 @@ class SettingsPanel(QScrollArea):
         _column(
             self._noise_part, label("Noise estimate", "heading"), self.noise, self.learn
         ).setContentsMargins(0, 6, 0, 4)
-        _column(self._method_part, strength_row, self.strength, self._noise_part, self.paper, self.advanced)
-        column = _column(content, self._title, self.method, self._summary, self._method_part)
+        method = self._title, self.method, self._summary
+        _column(
+            self._method_part,
+            *method,
+            strength_row,
+            self.strength,
+            self._noise_part,
+            self.paper,
+            self.advanced,
+        )
+        column = _column(content, self._method_part)
         column.setContentsMargins(12, 4, 12, 12)
         column.addSpacing(6)
-        for widget in (label("Overlays", "heading"), *self.overlays.values(), self.display_fold):
+        for widget in (self._overlays_title, *self.overlays.values(), self.display_fold):
             column.addWidget(widget)
         column.addStretch()
         self.setWidget(content)
@@ -125,8 +136,8 @@ class SettingsPanel(QScrollArea):
 
     @property
     def _pane(self) -> MethodPane:
-        assert isinstance(self._view.now.chosen, MethodPane)
-        return self._view.now.chosen
+        assert self._shown
+        return self._shown
 
     def _set(self, recipe: Recipe) -> None:
         if recipe != self._pane.recipe:
@@ -147,20 +158,19 @@ class SettingsPanel(QScrollArea):
     def _present(self) -> None:
         if self._session.current is None:
             return
-        pane = self._view.now.chosen
+        recording, view = self._session.recording, self._view.now
+        self._overlays_title.setText(f"Overlays on {view.chosen.title}")
         for name, box in self.overlays.items():
-            box.setChecked(name in pane.overlays)
-        for widget in (self.method, self._method_part):
-            widget.setVisible(isinstance(pane, MethodPane))
-        self._title.setVisible(not isinstance(pane, MethodPane))
-        if not isinstance(pane, MethodPane):
-            track = self._session.recording.track
-            channels = {1: "mono", 2: "stereo"}.get(track.channels, f"{track.channels} channels")
-            self._title.setText(pane.title)
-            self._summary.setText(
-                f"{track.rate / 1000:g} kHz, {channels}. Click a method's pane for its settings."
-            )
+            box.setChecked(name in view.chosen.overlays)
+        # While a file's pane is heard the last method's settings stay, so that A/B does not upset the panel.
+        candidates = (view.chosen, self._shown, view.b, *recording.panes)
+        pane = self._shown = next(
+            (each for wanted in candidates for each in recording.method_panes if each is wanted), None
+        )
+        self._method_part.setVisible(pane is not None)
+        if pane is None:
             return
+        self._title.setText(f"Pane {recording.panes.index(pane) + 1}")
         recipe, declared = pane.recipe, pane.recipe.settings.declarations()
         self.method.present(recipe.method.name)
         self._summary.setText(recipe.method.summary)

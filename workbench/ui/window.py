@@ -8,7 +8,6 @@ from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
-    QFrame,
     QMainWindow,
     QStackedWidget,
     QTabWidget,
@@ -31,7 +30,7 @@ from workbench.ui.settings_panel import SettingsPanel
 from workbench.ui.transport import Transport
 from workbench.ui.view_state import ViewState
 from workbench.ui.welcome import Welcome
-from workbench.ui.widgets import confirm
+from workbench.ui.widgets import confirm, frame
 from workbench.ui.workers import Workers
 
 
@@ -107,7 +106,8 @@ class MainWindow(QMainWindow):
         shown: bool = False,
     ) -> QAction:
         """Its content is made when it is first shown. Returns the command that shows and hides it."""
-        dock = QDockWidget(title, self, objectName=title)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
         dock.setFeatures(
             QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
         )
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         self.stack, self.notice = Stack(self.context), Notice()
         self.recording_bar, self.welcome = RecordingBar(self.context), Welcome(self.preferences)
         self.status_bar = StatusBar(self.stack)
-        self._pages, self._workspace, centre = QStackedWidget(), QFrame(objectName="workspace"), QWidget()
+        self._pages, self._workspace, centre = QStackedWidget(), frame("workspace"), QWidget()
         for page, top, rest in (
             (self._workspace, self.recording_bar, self.stack),
             (centre, self.notice, self._pages),
@@ -184,7 +184,8 @@ class MainWindow(QMainWindow):
         self.preferences.display_changed.connect(self._apply_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         for signal in (
-            *(session.current_changed, session.panes_changed, session.sound_changed, session.edited),
+            *(session.current_changed, session.panes_changed, session.pane_changed, session.sound_changed),
+            session.edited,
             *(view.selection_changed, view.roles_changed, view.range_changed, self.transport.changed),
         ):
             signal.connect(self._update_commands)

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+import pyqtgraph
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.project.pane import Pane
 from workbench.project.pictures import LEVEL
 from workbench.project.recording import Range, Recording
+from workbench.ui.panes import spots
 from workbench.ui.panes.canvas import Canvas
 from workbench.ui.panes.shading import Shading, draw_indexed
 from workbench.ui.preferences import Display
@@ -53,8 +55,6 @@ class Overlay:
 
 
 def _paint_pitch(painter: QPainter, scene: Scene) -> None:
-    import pyqtgraph
-
     result, canvas = scene.recording.result_with("pitch", scene.pane), scene.canvas
     if result is None or scene.pitch_axis is None:
         return
@@ -62,7 +62,7 @@ def _paint_pitch(painter: QPainter, scene: Scene) -> None:
     hz = result.trace("pitch", scene.recording.view.channel, times)
     x, y = canvas.x(times), canvas.height * (1 - hz / scene.pitch_axis[1])
     joined = np.flatnonzero(np.abs(np.diff(np.log(hz))) < 0.3)  # NaN is a gap, and so is a leap
-    lines = pyqtgraph.Qt.internals.PrimitiveArray(pyqtgraph.QtCore.QLineF, 4)
+    lines = pyqtgraph.Qt.internals.PrimitiveArray(QLineF, 4)
     lines.resize(len(joined))
     lines.ndarray()[:] = np.column_stack([x[joined], y[joined], x[joined + 1], y[joined + 1]])
     casing = QColor(255, 255, 255, 200) if scene.display.colours == "grey" else QColor(0, 0, 0, 200)
@@ -124,5 +124,11 @@ OVERLAYS = {
         "The pitch that M-SD used, on its own axis at the right",
         _paint_pitch,
         _legend("pitch", 0, "Pitch (right axis)"),
+    ),
+    "artifacts": Overlay(
+        "Artifacts",
+        "Rings mark musical noise; with a reference, boxes mark lost speech and leftover noise",
+        spots.paint,
+        spots.legend,
     ),
 }

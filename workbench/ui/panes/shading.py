@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
+import pyqtgraph
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
@@ -18,8 +19,6 @@ from workbench.ui.preferences import Display
 @cache
 def _colour_map(name: str) -> Bytes:
     """(256, 3)"""
-    import pyqtgraph
-
     if name == "grey":
         return np.repeat(np.arange(255, -1, -1, dtype=np.uint8)[:, None], 3, axis=1)
     return pyqtgraph.colormap.get(name).getLookupTable(nPts=256, alpha=False)

@@ -8,6 +8,8 @@ from workbench.ui.panes.context import Context
 from workbench.ui.panes.pane_view import PaneView
 from workbench.ui.panes.rulers import ColourBar, Overview, TimeAxis
 
+_TOP, _GAP = 4, 3
+
 
 class Stack(QWidget):
     menu_wanted = Signal(QPoint)
@@ -19,9 +21,8 @@ class Stack(QWidget):
         self.overview, self._bar = Overview(context), ColourBar(context)
         self._axes = [TimeAxis(context), TimeAxis(context)]
         self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 4, 0, 0)
         self._grid.setHorizontalSpacing(0)
-        self._grid.setVerticalSpacing(3)
+        self._grid.setVerticalSpacing(_GAP)
         self._arranged: tuple[list[Pane], int] | None = None
         session, view = context.session, context.view
         for signal in (session.current_changed, session.panes_changed, context.preferences.display_changed):
@@ -103,6 +104,7 @@ class Stack(QWidget):
         for pane, each in self.views.items():
             if pane in shown or each.parent():
                 each.setVisible(pane in shown)
+        self._even_out()
 
     def _drop(self, where: QPoint) -> None:
         """A header was dragged, and its pane is the chosen one, onto another pane."""
@@ -111,6 +113,17 @@ class Stack(QWidget):
             if each.isVisible() and each.geometry().contains(self.mapFromGlobal(where)):
                 self.context.session.move_pane(recording.view.chosen, recording.panes.index(pane))
                 return
+
+    def _even_out(self) -> None:
+        """Spare pixels go to the margins, so that all panes have exactly one size."""
+        rows = max(1, sum(map(self._grid.rowStretch, range(self._grid.rowCount()))))
+        fixed = _TOP + self.overview.height() + self._axes[0].height() + (rows + 1) * _GAP
+        self._grid.setContentsMargins(
+            0, _TOP, (self.width() - self._bar.width()) % 2, (self.height() - fixed) % rows
+        )
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._even_out()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
