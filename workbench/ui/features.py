@@ -5,6 +5,7 @@ FEATURES = (
     "view_commands",
     "play_commands",
     "pane_commands",
+    "artifacts",
     "export",
     "batch_commands",
     "undo_commands",
@@ -14,5 +15,6 @@ FEATURES = (
     "figure_commands",
     "projects",
     "measure_commands",
+    "listening",
     "help_commands",
 )
