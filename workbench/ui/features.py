@@ -6,6 +6,7 @@ FEATURES = (
     "play_commands",
     "pane_commands",
     "artifacts",
+    "inspector",
     "export",
     "batch_commands",
     "undo_commands",
