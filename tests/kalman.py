@@ -11,7 +11,7 @@ from workbench.dsp.jit import kernel
 def moments(samples, speech, noise):
     """E[x·xᵀ | samples] over the frame, for x the last p + 1 speech samples, and the last q + 1 of noise.
 
-    The backward pass is Bryson and Frazier's, which needs no matrix inverse and so is the cheaper smoother."""
+    The backward pass is Bryson and Frazier's, which needs no matrix inverse and so is the cheapest."""
     split, count = len(speech) - 1, len(samples)
     size = split + len(noise) - 1
     step, drive, seen = np.eye(size, k=-1), np.zeros((size, size)), np.zeros(size)

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.em_schedule TRAINING
 
-TRAINING holds the folders speech/ and noise/ (files named CLASS-…), and none of the recordings that are scored."""
+TRAINING holds the folders speech/ and noise/ (files named CLASS-…), and nothing that is scored."""
 
 import sys
 from pathlib import Path
@@ -46,7 +46,7 @@ def mixtures(training):
 
 
 def distortions(clean, noisy):
-    """For the active frames: the estimated SNR, and SDn and SDu after each of `COUNTS`, (frames, counts, 2)."""
+    """Active frames: their estimated SNR, and SDn and SDu after each of `COUNTS`, (frames, counts, 2)."""
     framing = em.PAPER.framing(RATE)
     truth, active = frames.ar_models(clean, framing, em.PAPER.p), frames.active_frames(clean, framing)
     values = []

@@ -51,7 +51,7 @@ def _bilinear(values: Doubles) -> Floats:
 
 @inlined
 def locate(xi: f32, snr: f32) -> tuple[np.uint32, f32, f32]:
-    """Where a prior and a posterior SNR lie in the table. Apart from `look_up`, since this half vectorises."""
+    """Where a prior and a posterior SNR lie in the table. Unlike `look_up`, this vectorises."""
     row, down = _cell(xi)
     column, across = _cell(snr)
     return np.uint32(4 * (row * _CELLS + column)), down, across

@@ -32,32 +32,30 @@ class Settings(StatisticalSettings):
     )
 
 
-DEFAULTS = Settings(noise="martin")
+DEFAULTS = Settings(noise="martin", frame_ms=40, alpha=5.0, beta=0.005)
 PAPER = Settings(max_reduction_db=None, noise="martin")
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    noisy = block.framing.analyse(block.samples)
-    heard = power(noisy)
-    noise = block.noise_power(heard, settings.noise)
-    estimate = np.empty_like(noisy) if block.inspect else noisy
-    _subtract(noisy, heard, noise, f32(settings.alpha), f32(settings.beta), estimate)
-    maps = {"noisy": noisy, "estimate": estimate, "noise": noise} if block.inspect else {}
-    return Estimate(block.framing.synthesise(estimate, len(block.samples)), maps=maps)
+    spectra = block.framing.analyse(block.samples)
+    noise = block.noise_power(power(spectra), settings.noise)
+    maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise} if block.inspect else {}
+    _subtract(spectra, noise, f32(settings.alpha), f32(settings.beta))
+    return Estimate(block.framing.synthesise(spectra, len(block.samples)), maps=maps)
 
 
 @kernel
-def _subtract(noisy: Spectra, heard: Floats, noise: Floats, alpha: f32, beta: f32, estimate: Spectra) -> None:
-    gain = np.empty_like(heard[0])
-    for m in range(len(noisy)):
-        heard_sum = noise_sum = TINY
-        for k in range(len(gain)):
-            heard_sum += heard[m, k]
-            noise_sum += noise[m, k]
+def _subtract(spectra: Spectra, noise: Floats, alpha: f32, beta: f32) -> None:
+    heard = np.empty_like(noise[0])
+    for m in range(len(spectra)):
+        y, level, heard_sum, noise_sum = spectra[m], noise[m], TINY, TINY
+        for k in range(len(y)):
+            heard[k] = y[k].real * y[k].real + y[k].imag * y[k].imag
+            heard_sum += heard[k]
+            noise_sum += level[k]
         snr_db = min(max(10 * np.log10(heard_sum / noise_sum), -5), 20)
         times = f32(alpha - (alpha - 1) * snr_db / 20)
-        for k in range(len(gain)):
-            share = noise[m, k] / max(heard[m, k], noise[m, k] * f32(1e-6))
-            gain[k] = np.sqrt(min(max(f32(1) - times * share, beta * share), f32(1)))
-        for k in range(len(gain)):
-            estimate[m, k] = complex(gain[k] * noisy[m, k].real, gain[k] * noisy[m, k].imag)
+        for k in range(len(y)):
+            share = level[k] / max(heard[k], level[k] * f32(1e-6))
+            gain = np.sqrt(min(max(f32(1) - times * share, beta * share), f32(1)))
+            y[k] = complex(gain * y[k].real, gain * y[k].imag)

@@ -1,9 +1,11 @@
 """A2: the generalized-gamma amplitude estimator (Erkelens et al., 2007) on Hendriks' noise tracker."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import float32 as f32
+from numpy.typing import NDArray
 
 from workbench.arrays import Floats, Spectra
 from workbench.dsp.framing import power
@@ -61,7 +63,7 @@ def enhance(block: Block, settings: Settings) -> Estimate:
 
 def suppress(
     spectra: Spectra, noise: Floats, block: Block, settings: Settings, bins: int = 0
-) -> tuple[Floats, dict[str, Floats | Spectra]]:
+) -> tuple[Floats, dict[str, NDArray[Any]]]:
     """Turn noisy spectra into the estimate, in place.
 
     The result is the power gain E[|X|² | Y]/|Y|² in the lowest `bins`, and the maps if they are wanted."""

@@ -1,6 +1,5 @@
 """EM: autoregressive models of speech and noise, fitted to each frame (Kuropatwinski and Kleijn, 2014)."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +16,8 @@ from workbench.methods import a2
 from workbench.methods.base import Block, Estimate
 from workbench.settings import setting
 
+Rows = dict[str, NDArray[Any]]
+
 BLEND_HZ = 500
 # Estimated frame SNR in dB → iterations from there up; none below. tests/benchmarks/em_schedule.py fits it.
 SCHEDULE = {5: 2, 25: 1}
@@ -32,7 +33,7 @@ class Settings(a2.Settings):
         200,
         unset="by-snr",
         label="Iterations",
-        help="EM steps in every frame; by-snr takes as many as help at the frame's SNR, and none in noisy frames",
+        help="EM steps in every frame; by-snr takes as many as help at the frame's SNR, which may be none",
     )
     p: int = setting(
         10,
@@ -63,23 +64,28 @@ PAPER = Settings(max_reduction_db=None, noise="hendriks", frame_ms=25, window="h
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
+    spectra = block.framing.analyse(block.samples)
+    traces, maps = _filter(spectra, block, settings)  # whose large arrays are freed before the synthesis
+    return Estimate(block.framing.synthesise(spectra, len(block.samples)), traces, maps)
+
+
+def _filter(spectra: Spectra, block: Block, settings: Settings) -> tuple[Rows, Rows]:
+    """Turn noisy spectra into the estimate, in place. The result is the traces and the maps."""
     framing = block.framing
-    spectra = framing.analyse(block.samples)
-    heard = power(spectra)
-    noise = block.noise_power(heard, settings.noise)
+    noise = block.noise_power(power(spectra), settings.noise)
     bins = framing.bins_below(settings.band_hz)
     band_hz, noisy = (bins - 1) * framing.bin_hz, spectra[:, :bins].copy()
-    power_gain, maps = a2.suppress(spectra, noise, block, settings, framing.bins if block.inspect else bins)
+    power_gain, maps = a2.suppress(spectra, noise, block, settings, bins)
+    heard, noise = power(noisy), noise[:, :bins]
     speech = _first_guess(power_gain, heard)
     if block.inspect:
-        maps["start"] = speech
+        maps["start"] = np.pad(speech, ((0, 0), (0, framing.bins - bins)))
 
-    speech, noise = speech[:, :bins], noise[:, :bins]
     if settings.iterations is None:
         iterations = np.array([0, *SCHEDULE.values()])[np.digitize(frame_snr_db(speech, noise), [*SCHEDULE])]
     else:
         iterations = np.full(len(speech), settings.iterations)
-    found = ar_em.fit(heard[:, :bins], speech, noise, settings.p, settings.q, iterations)
+    found = ar_em.fit(heard, speech, noise, settings.p, settings.q, iterations)
     edge_hz = band_hz if bins < framing.bins else np.inf
     share = np.minimum((edge_hz - framing.frequencies[:bins]) / BLEND_HZ, 1).astype(np.float32)
     _blend(noisy, found.gain, share, spectra)
@@ -92,7 +98,7 @@ def enhance(block: Block, settings: Settings) -> Estimate:
         "iterations": found.iterations,
         "ar_band_hz": np.full(len(speech), band_hz),
     }
-    return Estimate(framing.synthesise(spectra, len(block.samples)), traces, maps)
+    return traces, maps
 
 
 def frame_snr_db(speech: Floats, noise: Floats) -> Floats:
@@ -133,16 +139,16 @@ class History:
 
 
 def history(
-    traces: Mapping[str, NDArray[Any]],
-    maps: Mapping[str, NDArray[Any]],
+    traces: Rows,
+    maps: Rows,
     frame: int,
     bin_hz: float,
     least: int = 0,
 ) -> History:
     """How EM got to its models in row `frame` of one channel's traces and maps, from an inspected piece.
 
-    It goes on to `least` iterations if the frame had fewer, to show what more would do, unless EM stops first.
-    It needs the map "start", which EM adds: the speech power that A2 expects. `bin_hz` is the framing's."""
+    It goes on to `least` iterations if the frame had fewer, to show what more would do. `bin_hz` is the
+    framing's. The map "start" is EM's own: the first guess of the speech power, zero above the band."""
     used, bins = int(traces["iterations"][frame]), round(traces["ar_band_hz"][frame] / bin_hz) + 1
     p, q = (traces[name].shape[1] - 1 for name in ("speech_ar", "noise_ar"))
     counts = np.arange(max(used, least) + 1)

@@ -108,7 +108,7 @@ def _search(
     dipped: Floats,
 ) -> None:
     """Follow this part's minimum, unbiased for the whole search and for the part. `dipped` ends up
-    positive where the last new minimum lay inside the part (`edge` = 1), and not on its first or last frame."""
+    positive where the last new minimum lay inside the part (`edge` = 1), not on its first or last frame."""
     (long_gain, long_shape), (short_gain, short_shape) = biases
     for k in range(len(smooth)):
         q, value = inverse_q[k], smooth[k] * margin
