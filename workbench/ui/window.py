@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
             if on and dock.widget() is None:
                 dock.setWidget(make())
             if on:
-                dock.raise_()
+                QTimer.singleShot(0, dock, dock.raise_)  # it has no tab to raise until it is laid out
 
         action = dock.toggleViewAction()
         action.toggled.connect(toggled)

@@ -1,8 +1,8 @@
 """One pane: a header over its plot."""
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from workbench.project.pane import Pane
 from workbench.project.pictures import LEVEL
@@ -25,16 +25,18 @@ class _Legend(QWidget):
         super().__init__()
         self.entries: list[tuple[str, str]] = []
         self._shading: Shading | None = None
+        self._font = small(self.font())  # a change of theme would undo `setFont`
 
     def describe(self, entries: list[tuple[str, str]], shading: Shading | None) -> None:
         if (entries, shading) != (self.entries, self._shading) or not entries:
             self.entries, self._shading = entries, shading
-            self.setFont(small(self.window().font()))
-            width = legend_width(self.fontMetrics(), entries)
-            self.setFixedWidth(
-                width + (sum(map(self._width, self._ends)) + _BAR + 8 + _GAP if shading else 0)
-            )
+            self.updateGeometry()
             self.update()
+
+    def sizeHint(self) -> QSize:
+        """It is cut short in a narrow pane, and does not widen the window."""
+        bar = sum(map(self._width, self._ends)) + _BAR + 8 + _GAP if self._shading else 0
+        return QSize(legend_width(QFontMetrics(self._font), self.entries) + bar, 0)
 
     @property
     def _ends(self) -> list[str]:
@@ -45,11 +47,12 @@ class _Legend(QWidget):
         ]
 
     def _width(self, text: str) -> int:
-        return self.fontMetrics().horizontalAdvance(text)
+        return QFontMetrics(self._font).horizontalAdvance(text)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         middle = self.height() // 2
         with QPainter(self) as painter:
+            painter.setFont(self._font)
             painter.setPen(QColor(colours().muted))
 
             def write(text: str, gap: int) -> None:
@@ -76,6 +79,7 @@ class PaneView(QWidget):
         self.header = frame("header")
         self.header.setFixedHeight(self.fontMetrics().height() + 8)
         self.title, self.detail, self.legend = Elided("heading"), Elided("muted"), _Legend()
+        self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._number = label(kind="muted")
         self._number.setFixedWidth(LEFT - 40)
         self._speaker = self._button("", "Hear this pane")
