@@ -4,6 +4,7 @@ import os
 import sys
 import zlib
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -132,7 +133,7 @@ def _protect(jobs: list[_Job], noise_files: list[Path], overwrite: bool) -> None
         taken.add(key)
 
 
-def _make(job: _Job, recordings: dict[Path, "Track"]) -> list[str]:
+def _make(job: _Job, recordings: Mapping[Path, "Track"]) -> list[str]:
     """All mixtures of a file get one gain, so that one reference fits them all."""
     from workbench.audio.reading import load
     from workbench.measures.mixing import TURNED_DOWN, mix, save

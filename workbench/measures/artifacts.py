@@ -41,7 +41,8 @@ _MASKING_DB = 15.0  # this much more sound within 1 kHz hides a peak
 _ERROR_DB = 10.0  # from the clean level
 _LEAST_LOSS_DB = 15.0  # over the quietest level, for speech to be missed
 _UNTOUCHED_DB = 8.0  # noise that is turned down by less is left over
-_LEAST_CELLS = 12
+_RIDGE_DB = 4.0
+_LEAST_CELLS = 9
 _LOUDNESS = 0.3  # Stevens' exponent, on power
 
 
@@ -72,8 +73,9 @@ def find(
     quietest = _ratio(quietest_db)
     found = [_musical(before, after, speech, judged & (after > quietest), framing)]
     if speech is not None:
+        ridges = _ridges(speech)
         before, after, speech = (_mean(each, _PATCH) + TINY for each in (before, after, speech))
-        lost = (speech > after * _ratio(_ERROR_DB)) & (speech > quietest * _ratio(_LEAST_LOSS_DB))
+        lost = ridges & (speech > after * _ratio(_ERROR_DB)) & (speech > quietest * _ratio(_LEAST_LOSS_DB))
         left = (
             (after > speech * _ratio(_ERROR_DB))
             & (after > quietest)
@@ -92,6 +94,12 @@ def _ratio(db: float) -> np.float32:
 
 def _mean(powers: Floats, size: tuple[int, int]) -> Floats:
     return np.maximum(scipy.ndimage.uniform_filter(powers, size), 0)
+
+
+def _ridges(speech: Floats) -> Flags:
+    """The harmonics without the dips between them, which would join one lost harmonic to the next."""
+    steady = _mean(speech, (_PATCH[0], 1))
+    return steady * _ratio(_RIDGE_DB) > scipy.ndimage.maximum_filter(steady, (1, _PEAK[1]))
 
 
 def _around(powers: Floats, frames: Any, bins: Any, size: tuple[int, int]) -> Floats:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -19,7 +20,7 @@ from workbench.measures.report import ALL, Report
 COLOURS = "#7f7f7f", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"
 MARKERS = "os^Dv<>PX"
 MOST_CONDITIONS = 40  # beyond this, only the means over all files are drawn
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,  # names of files and tools are plain text
     "axes.spines.top": False,

@@ -1,16 +1,15 @@
 """Mixing clean speech with noise. The mixture opens with its reference attached."""
 
-from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QProgressBar, QVBoxLayout
 
 from workbench.measures.mix_settings import LOSSLESS, NOISES, MixSettings, reference_beside
 from workbench.ui import dialogs
 from workbench.ui.forms import Form
 from workbench.ui.widgets import button, label, tooltip
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -24,7 +23,8 @@ A_RECORDING = ""  # among the kinds of noise
 
 class MixDialog(QDialog):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, windowTitle="Mix speech with noise")
+        super().__init__(window)
+        self.setWindowTitle("Mix speech with noise")
         self._window, self.settings = window, MixSettings()
         self._suggested = ""
         self._agreed: Path | None = None  # the file dialog has asked about replacing this one
@@ -150,12 +150,8 @@ def _make(speech: Path, settings: MixSettings, target: Path) -> list[str]:
     from workbench.audio.reading import load
     from workbench.measures.mixing import TURNED_DOWN, mix, save
 
-    def check(_: float) -> None:
-        if QThread.currentThread().isInterruptionRequested():
-            raise CancelledError
-
     file = load(speech)
-    mixture = mix(file.track, settings, progress=check)
+    mixture = mix(file.track, settings, progress=stop_if_cancelled)
     warnings = [*file.warnings, *mixture.warnings, *[TURNED_DOWN] * (mixture.gain < 1)]
     warnings += save(reference_beside(target), mixture.clean, file.subtype)
     return warnings + save(target, mixture.noisy, file.subtype)

@@ -44,7 +44,7 @@ class ScoreTable(QTableWidget):
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.verticalHeader().setMaximumWidth(WIDEST_LABEL)
         self.setStyleSheet(
-            "QTableView { border: none; background: transparent; }"
+            "QTableView, QHeaderView { border: none; background: transparent; }"
             "QTableView::item { padding-right: 3px; }"
             "QHeaderView::section:horizontal { padding: 2px 4px 2px 0; }"
             "QHeaderView::section:vertical { border: none; color: palette(text); padding: 0 10px; }"
@@ -65,7 +65,7 @@ class ScoreTable(QTableWidget):
         for index, row in enumerate(self.rows):
             self.setVerticalHeaderItem(index, _item(row.label, row.detail))
         for column, measure in enumerate(self.measures):
-            arrow = "↑" if measure.higher_is_better else "↓" if measure.ideal < 0 else "→ 0"
+            arrow = "↑" if measure.higher_is_better else "↓" if measure.ideal < 0 else ""
             heading = f"{measure.title}\n{f'{measure.unit} {arrow}'.strip()}"
             self.setHorizontalHeaderItem(column, _item(heading, f"{measure.summary}; {measure.direction}."))
             scores = [row.scores.get(measure.name) for row in self.rows]
@@ -85,7 +85,7 @@ class ScoreTable(QTableWidget):
         """Widths that do not depend on the values, so that nothing moves as they arrive."""
         advance = self.fontMetrics().horizontalAdvance
         widths = [max(advance(each.title), advance("-00.00")) + 10 for each in self.measures]
-        spare = (self.viewport().width() - sum(widths)) // max(1, len(widths))
+        spare = (self.viewport().width() - 6 - sum(widths)) // max(1, len(widths))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + min(max(0, spare), MOST_SPARE))
 

@@ -1,12 +1,11 @@
 """The score dock: every pane against the reference, over the recording or the selection."""
 
 from collections.abc import Hashable, Iterator
-from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QThread, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from workbench.audio.track import Track
 from workbench.measures import BY_PESQ, MEASURES, WITHOUT_REFERENCE, Score, cells
@@ -17,6 +16,7 @@ from workbench.spreadsheet import clipboard_text, write_csv
 from workbench.ui import dialogs
 from workbench.ui.score_table import Row, ScoreTable
 from workbench.ui.widgets import Elided, button, clock
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -28,6 +28,8 @@ Scores = dict[str, Score]
 
 
 class ScorePanel(QWidget):
+    _advanced = Signal(int)  # per cent
+
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self._window, session = window, window.session
@@ -44,6 +46,8 @@ class ScorePanel(QWidget):
         )
         self.in_full = button("Score all of it", self._score_in_full, "link")
         self.copy, self.export = button("Copy", self._copy, "link"), button("Export…", self._export, "link")
+        self._progress = QProgressBar(textVisible=False)
+        self._advanced.connect(self._progress.setValue)
         self._lay_out()
         self.table.cellClicked.connect(self._choose)
         self.table.verticalHeader().sectionClicked.connect(self._choose)
@@ -59,12 +63,16 @@ class ScorePanel(QWidget):
         return bool(table.rows) and all(len(row.scores) == len(table.measures) for row in table.rows)
 
     def _lay_out(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._progress.setFixedWidth(90)
         bar = QHBoxLayout()
         bar.setContentsMargins(10, 0, 4, 4)
         bar.addWidget(self.scope)
         bar.addWidget(self.attach)
         bar.addWidget(self.in_full)
         bar.addStretch()
+        bar.addWidget(self._progress)
+        bar.addSpacing(10)
         bar.addWidget(self.copy)
         bar.addWidget(self.export)
         column = QVBoxLayout(self)
@@ -92,7 +100,8 @@ class ScorePanel(QWidget):
         basis_pane = reference or recording.noisy
         basis = _ready(recording, basis_pane, spans)
         self._panes = [pane for pane in recording.panes if pane is not basis_pane]
-        rows, wanted = [], {}
+        rows = []
+        wanted: dict[Hashable, Track] = {}
         for pane in self._panes:
             scores = dict.fromkeys(measures, Score(reason=pane.problem)) if pane.problem else {}
             if not scores and basis and (track := _ready(recording, pane, spans)):
@@ -111,8 +120,10 @@ class ScorePanel(QWidget):
     def _want(self, wanted: dict[Hashable, Track], basis: Track | None = None) -> None:
         if not wanted or wanted.keys() - self._wanted.keys():
             self._window.workers.cancel(self)
+            self._progress.setValue(0)
             self._calm.start() if wanted else self._calm.stop()
         self._wanted, self._basis = wanted, basis
+        self._progress.setVisible(bool(wanted))
 
     def _start(self) -> None:
         basis, wanted, blind = self._basis, self._wanted, self.table.measures[0].name not in MEASURES
@@ -123,8 +134,23 @@ class ScorePanel(QWidget):
             for key in self._wanted:
                 self._arrived((key, unknown | self._known.get(key, {})))
 
-        work = _level_changes if blind else _scores
+        work = _level_changes if blind else self._scores
         self._window.workers.stream(self, lambda: work(basis, wanted), self._arrived, failed=failed)
+
+    def _scores(self, reference: Track, tracks: dict[Hashable, Track]) -> Iterator[tuple[Hashable, Scores]]:
+        """In a worker. The quick measures of every pane come first, and then PESQ, pane by pane."""
+        from workbench.measures.scoring import score_tracks
+
+        steps = [([name for name in MEASURES if name not in BY_PESQ], list(tracks))]
+        steps += [(list(BY_PESQ), [key]) for key in tracks]
+        for step, (names, keys) in enumerate(steps):
+
+            def advance(share: float, step: int = step) -> None:
+                stop_if_cancelled()
+                self._advanced.emit(round(100 * (step + share) / len(steps)))
+
+            scores = score_tracks(reference, [tracks[key] for key in keys], names, progress=advance)
+            yield from zip(keys, scores, strict=True)
 
     def _arrived(self, found: tuple[Hashable, Scores]) -> None:
         key, scores = found
@@ -179,20 +205,6 @@ def _scope(recording: Recording, excerpts: int, reference: str | None) -> str:
         if reference
         else f"Over {part}. Quality scores need a reference."
     )
-
-
-def _scores(reference: Track, tracks: dict[Hashable, Track]) -> Iterator[tuple[Hashable, Scores]]:
-    """The quick measures of every pane come first, and then PESQ, pane by pane."""
-    from workbench.measures.scoring import score_tracks
-
-    def check(_: float) -> None:
-        if QThread.currentThread().isInterruptionRequested():
-            raise CancelledError
-
-    quick = [name for name in MEASURES if name not in BY_PESQ]
-    yield from zip(tracks, score_tracks(reference, list(tracks.values()), quick, progress=check), strict=True)
-    for key, track in tracks.items():
-        yield key, score_tracks(reference, [track], BY_PESQ, progress=check)[0]
 
 
 def _level_changes(noisy: Track, tracks: dict[Hashable, Track]) -> Iterator[tuple[Hashable, Scores]]:
