@@ -43,7 +43,7 @@ class Declaration:
             return None
         try:
             number = float(value)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise refusal from None
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             raise refusal
