@@ -1,6 +1,6 @@
 """A plot as plain data. `screen` and `paper` both draw it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ class Style:
 LINE, BOLD, FAINT = Style(1.0), Style(2.0), Style(1.0, opacity=0.4)
 DASHED, DOTTED = Style(1.5, (4, 2)), Style(1.5, (1, 2))
 AREA = Style(filled=True, opacity=0.2)
-DOTS, PATH = Style(symbol="o", size=5), Style(1.0, symbol="o", size=4)
+DOTS, PATH = Style(symbol="o", size=7), Style(1.0, symbol="o", size=5)
 RING = Style(symbol="o", size=11, hollow=True)
 
 
@@ -55,6 +55,31 @@ class Chart:
     y: Axis
     series: list[Series] = field(default_factory=list)  # the last lies on top
     marker: float | None = None  # where on x the cursor is
+    zoom: float = 1.0  # the share of x that is shown around it, until the user zooms
     square: bool = False  # both axes have one scale
     caption: str = ""
     excuse: str = ""  # why there is nothing to see
+
+    def without(self, names: set[str]) -> "Chart":
+        """A series without a name goes with the next that has one."""
+        kept: list[Series] = []
+        wanted = True
+        for each in reversed(self.series):
+            wanted = each.name not in names if each.name else wanted
+            kept += [each] * wanted
+        return replace(self, series=kept[::-1])
+
+    def zoomed(self, share: float) -> "Chart":
+        """With a share of the x axis, around the marker if there is one."""
+        if self.marker is None:
+            return self
+        return replace(
+            self, x=replace(self.x, range=around(self.marker, share * np.ptp(self.x.range), self.x.range))
+        )
+
+
+def around(centre: float, width: float, limits: Range) -> Range:
+    """A range of up to that width, as nearly centred as the limits allow."""
+    width = min(width, limits[1] - limits[0])
+    start = min(max(limits[0], centre - width / 2), limits[1] - width)
+    return start, start + width

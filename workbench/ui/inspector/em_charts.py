@@ -17,8 +17,8 @@ _NEEDS = ("noisy", "start", "noise", "iterations", "ar_band_hz", "speech_ar", "n
 
 def charts(probe: Probe) -> tuple[Chart, Chart]:
     subject = probe.having("iterations")
-    steps = Axis("Iteration", (0, LEAST_ITERATIONS)), Axis("Gain (nats per sample)")
-    likelihood = Chart("Log-likelihood over the start's", *steps)
+    steps = Axis("Iteration", (0, LEAST_ITERATIONS)), Axis("Rise (nats per sample)")
+    likelihood = Chart("Log-likelihood, from the start", *steps)
     envelopes = Chart("Speech envelope", Axis(FREQUENCY_LABEL, probe.band), Axis(LEVEL_LABEL, probe.levels))
     if subject is None:
         excuse = "Add an EM pane to see its iterations."

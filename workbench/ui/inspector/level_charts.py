@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.dsp.framing import Framing, power
 from workbench.project.levels import ar_envelope, ar_names, decibels, noise_level, tone_level
-from workbench.ui.inspector.chart import DASHED, DOTS, DOTTED, Axis, Chart, Series
+from workbench.ui.inspector.chart import DASHED, DOTS, DOTTED, Axis, Chart, Series, around
 from workbench.ui.inspector.probe import Probe, Subject
 
 LEVEL_LABEL, FREQUENCY_LABEL = "Level (dB)", "Frequency (Hz)"
@@ -20,7 +20,7 @@ def spectrum(probe: Probe) -> Chart:
     if subject := probe.having("mean"):
         series.append(_harmonics(probe, subject))
     axes = Axis(FREQUENCY_LABEL, probe.band), Axis(LEVEL_LABEL, probe.levels)
-    return Chart(f"Spectrum at {probe.when}", *axes, series, marker=probe.hz)
+    return Chart(f"Spectrum at {probe.when}", *axes, series, marker=probe.hz, zoom=0.4)
 
 
 def frame_levels(probe: Probe, subject: Subject) -> Series:
@@ -62,15 +62,14 @@ def _harmonics(probe: Probe, subject: Subject) -> Series:
 
 def over_time(probe: Probe) -> Chart:
     """McCallum and Guillemin's Fig. 8."""
-    width = min(WIDEST_S, probe.time[1] - probe.time[0])
-    first, last = probe.time if probe.time[0] <= probe.seconds <= probe.time[1] else (0, probe.noisy.duration)
-    start = min(max(first, probe.seconds - width / 2), last - width)
-    hop = max(1, min(probe.display.hop, round(width * probe.rate / 100)))
-    centres = range(int(start * probe.rate) // hop * hop, int((start + width) * probe.rate) + hop + 1, hop)
+    in_view = probe.time[0] <= probe.seconds <= probe.time[1]
+    start, stop = around(probe.seconds, WIDEST_S, probe.time if in_view else (0, probe.noisy.duration))
+    hop = max(1, min(probe.display.hop, round((stop - start) * probe.rate / 100)))
+    centres = range(int(start * probe.rate) // hop * hop, int(stop * probe.rate) + hop + 1, hop)
     times = np.array(centres) / probe.rate
     series = [
         Series(each.name, each.ink, each.style, times, decibels(np.abs(amplitudes) ** 2))
         for each, amplitudes in probe.follow(centres, probe.hz)
     ]
-    axes = Axis("Time (s)", (start, start + width)), Axis(LEVEL_LABEL, probe.levels)
+    axes = Axis("Time (s)", (start, stop)), Axis(LEVEL_LABEL, probe.levels)
     return Chart(f"{probe.hz:.0f} Hz over time", *axes, series, marker=probe.seconds)

@@ -1,7 +1,6 @@
 """The dock's content: pages of two plots, which follow the cursor."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -45,6 +44,7 @@ class Inspector(QTabWidget):
         self.state = label(kind="muted")
         self.state.setContentsMargins(0, 0, 10, 4)
         self.state.setToolTip("The plots follow the mouse. Click on a pane to pin a point.")
+        self.setAutoFillBackground(True)
         self.setCornerWidget(self.state)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumWidth(48 * self.fontMetrics().horizontalAdvance("0"))
@@ -66,7 +66,7 @@ class Inspector(QTabWidget):
             signal.connect(self._renew)
 
     def _add_page(self, title: str) -> list[ChartView]:
-        page, views = QWidget(), [ChartView(), ChartView()]
+        page, views = QWidget(autoFillBackground=True), [ChartView(), ChartView()]
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 2, 0, 4)
         for each in views:
@@ -140,7 +140,7 @@ class Inspector(QTabWidget):
 
     def _export(self, view: ChartView) -> None:
         if view.chart:
-            window, chart = self._window, replace(view.chart, series=view.shown_series)
+            window, chart = self._window, view.shown
             suggestion = window.folder / f"{window.session.recording.path.stem}-plot.pdf"
             if path := dialogs.ask_target(window, "Export the plot", suggestion, paper.KINDS):
                 window.write_file(path, lambda: paper.write(chart, path))

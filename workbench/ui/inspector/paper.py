@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.files import atomic
+from workbench.project.recording import Range
 from workbench.ui.inspector.chart import Chart, Series
 from workbench.ui.theme import LIGHT
 
@@ -21,6 +22,7 @@ _SETTINGS = {
     "text.parse_math": False,  # a pane's name may hold dollar signs
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "svg.fonttype": "none",
+    "legend.columnspacing": 1.0,
     "savefig.dpi": 400,
 }
 _drawing = threading.Lock()  # matplotlib's settings are global
@@ -31,9 +33,13 @@ def write(chart: Chart, path: Path) -> None:
     from matplotlib.figure import Figure
 
     with _drawing, matplotlib.style.context(["default", _SETTINGS]), atomic(path) as partial:
-        figure = Figure((3.5, 3.9 if chart.square else 3.0), layout="constrained", facecolor="white")
+        names = [each.name for each in chart.series if each.name and len(each.x)]
+        columns = max(1, min(3, 66 // (8 + max(map(len, names), default=0))))
+        height = (3.5 if chart.square else 2.6) + 0.16 * -(-len(names) // columns)
+        figure = Figure((3.5, height), layout="constrained", facecolor="white")
         axes = figure.subplots()
-        axes.set(xlabel=chart.x.label, xlim=chart.x.range, ylabel=chart.y.label, ylim=chart.y.range)
+        x, y = _equal(chart.x.range, chart.y.range) if chart.square else (chart.x.range, chart.y.range)
+        axes.set(xlabel=chart.x.label, xlim=x, ylabel=chart.y.label, ylim=y)
         axes.set_title("\n".join(filter(None, (chart.title, chart.caption))), fontsize=8)
         axes.set_aspect("equal" if chart.square else "auto")
         axes.grid(color="0.92", linewidth=0.5)
@@ -42,7 +48,6 @@ def write(chart: Chart, path: Path) -> None:
             axes.axvline(chart.marker, color="0.5", linewidth=0.5)
         drawn = [(_draw(axes, each, chart.y.range[0]), each.name) for each in chart.series if len(each.x)]
         if named := [each for each in drawn if each[1]]:
-            columns = max(1, min(3, 48 // (6 + max(len(name) for _, name in named))))
             figure.legend(
                 *zip(*named, strict=True),
                 loc="outside lower center",
@@ -51,6 +56,11 @@ def write(chart: Chart, path: Path) -> None:
                 fontsize=7,
             )
         figure.savefig(partial, format=path.suffix[1:].lower())
+
+
+def _equal(*ranges: Range) -> list[Range]:
+    half = max(high - low for low, high in ranges) / 2
+    return [(sum(each) / 2 - half, sum(each) / 2 + half) for each in ranges]
 
 
 def _draw(axes: "Axes", series: Series, foot: float) -> "Artist":

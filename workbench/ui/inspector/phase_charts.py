@@ -10,14 +10,14 @@ from workbench.project.layers import has
 from workbench.project.levels import decibels
 from workbench.project.recording import Range
 from workbench.project.result import Result
-from workbench.ui.inspector.chart import DOTTED, FAINT, PATH, RING, Axis, Chart, Series, Style
+from workbench.ui.inspector.chart import DOTTED, FAINT, PATH, RING, Axis, Chart, Series, Style, around
 from workbench.ui.inspector.probe import Probe
+from workbench.ui.panes.axes import round_step
 from workbench.ui.widgets import clock
 
 LONGEST_PATH_S = 2.0
 UNSELECTED_PATH_S = 0.16
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
-_REACHES = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
 
 def _points(name: str, ink: int | str, style: Style, values: object) -> Series:
@@ -26,12 +26,14 @@ def _points(name: str, ink: int | str, style: Style, values: object) -> Series:
 
 
 def _plane(title: str, unit: str, series: list[Series], caption: str = "", excuse: str = "") -> Chart:
-    """The range moves in steps, so that the axes do not tremble."""
-    parts = np.concatenate([[0.0], *(part for each in series for part in (each.x, each.y))])
-    needed = 1.1 * float(np.nanmax(np.abs(parts))) or 1.0
-    decade = 10 ** math.floor(math.log10(needed))
-    reach = next((decade * each for each in _REACHES if decade * each >= needed), needed)
-    x, y = (Axis(f"{part} ({unit})", (-reach, reach)) for part in ("Real", "Imaginary"))
+    """The ranges hold the origin, and move in steps so that the axes do not tremble."""
+    parts = [np.concatenate([[0.0], *(getattr(each, part) for each in series)]) for part in "xy"]
+    ends = np.array([(np.nanmin(each), np.nanmax(each)) for each in parts])
+    step = round_step(np.ptp(ends, axis=1).max() / 12 or 1.0)
+    x, y = (
+        Axis(f"{name} ({unit})", (step * math.floor(low / step - 0.6), step * math.ceil(high / step + 0.6)))
+        for name, (low, high) in zip(("Real", "Imaginary"), ends, strict=True)
+    )
     return Chart(title, x, y, series, square=True, caption=caption, excuse=excuse)
 
 
@@ -55,10 +57,10 @@ def this_bin(probe: Probe) -> Chart:
     series = [
         _points("Noise", "muted", DOTTED, _CIRCLE),
         _points("", "text", FAINT, [*(mean or [0]), *noisy]),
-        _points("Observation Y", "muted", Style(symbol="s", size=9), noisy),
+        _points("Observed Y", "muted", Style(symbol="s", size=9), noisy),
     ]
     if has(subject.pane, "mean"):
-        series.append(_points("Prior mean μ", "accent", Style(symbol="d", size=12), mean))
+        series.append(_points("Mean μ", "accent", Style(symbol="d", size=12), mean))
     if probe.reference:
         series.append(_points("Reference", "text", RING, clean))
     series += [
@@ -86,7 +88,7 @@ def _explain(values: dict[str, np.generic]) -> str:
 
 
 def harmonic_path(probe: Probe) -> Chart:
-    """McCallum and Guillemin's Fig. 1: the harmonic nearest to the cursor, less the phase that its pitch adds."""
+    """McCallum and Guillemin's Fig. 1: the harmonic at the cursor, less the phase that its pitch adds."""
     title, unit, subject = "A harmonic's path", "% FS", probe.having("mean")
     if subject is None:
         return _plane(title, unit, [], excuse="Add an M-SD pane to follow a harmonic.")
@@ -101,23 +103,20 @@ def harmonic_path(probe: Probe) -> Chart:
     voiced = pitch > 0
     order = max(1, round(probe.hz / np.interp(probe.seconds, times[voiced], pitch[voiced])))
     order = min(order, max(1, int(probe.rate / 2 / np.nanmax(pitch))))
-    series = []
+    series, now = [], np.flatnonzero(np.array(centres) == round(probe.seconds * probe.rate / hop) * hop)
     for each, amplitudes in probe.follow(centres, order * _pitch_by_sample(probe, result, centres)):
         path = np.where(voiced, 100 * amplitudes, complex(np.nan, np.nan))
+        series.append(_points("", each.ink, RING, path[now]))
         series.append(_points(each.name, each.ink, replace(PATH, width=each.style.width or 1.0), path))
-        if times[0] <= probe.seconds <= times[-1]:
-            now = path[np.abs(times - probe.seconds).argmin()]
-            series.append(_points("", each.ink, replace(RING, size=9), now))
     caption = f"{clock(times[0], 2)} to {clock(times[-1], 2)}, a dot every {1000 * hop / probe.rate:.0f} ms"
-    return _plane(f"Harmonic {order}, less its pitch's phase", unit, series, caption)
+    return _plane(f"Harmonic {order}, phase-normalised", unit, series, caption)
 
 
 def _stretch(probe: Probe) -> Range:
     """The selection, or as much of it as is near the cursor, or else a moment around the cursor."""
-    first, last = probe.selection or (0.0, probe.noisy.duration)
-    width = min(LONGEST_PATH_S if probe.selection else UNSELECTED_PATH_S, last - first)
-    start = min(max(first, probe.seconds - width / 2), last - width)
-    return start, start + width
+    if probe.selection:
+        return around(probe.seconds, LONGEST_PATH_S, probe.selection)
+    return around(probe.seconds, UNSELECTED_PATH_S, (0.0, probe.noisy.duration))
 
 
 def _pitch_by_sample(probe: Probe, result: Result, centres: range) -> np.ndarray:

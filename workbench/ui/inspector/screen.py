@@ -4,20 +4,30 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from workbench.ui.icons import decorate
-from workbench.ui.inspector.chart import Chart, Series, Style
-from workbench.ui.panes.axes import small
+from workbench.ui.inspector.chart import Chart, Style
+from workbench.ui.panes.axes import round_step, small
 from workbench.ui.theme import colours
 from workbench.ui.widgets import Elided
 
 Look = tuple[str, str, Style]  # a series' name, colour and style
 
-_SWATCH, _GAP = 18, 10
+_SWATCH, _GAP = 18, 9
+_CLOSEST = 0.02
 
 
 def _ink(colour: str, style: Style) -> QColor:
@@ -36,7 +46,9 @@ def _symbol(colour: str, style: Style) -> dict[str, Any]:
     return {
         "symbol": style.symbol,
         "size": style.size,
-        "pen": pyqtgraph.mkPen(colour, width=1.5) if style.hollow else pyqtgraph.mkPen(None),
+        "pen": pyqtgraph.mkPen(colour, width=1.5)
+        if style.hollow
+        else pyqtgraph.mkPen(colours().field, width=0.7),
         "brush": pyqtgraph.mkBrush(None if style.hollow else colour),
     }
 
@@ -102,6 +114,10 @@ class Legend(QWidget):
 
 
 class _Axis(pyqtgraph.AxisItem):
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        apart = 22 if self.orientation == "left" else 40
+        return [(round_step((high - low) * apart / max(pixels, 2 * apart)), 0)] if high > low else []
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [f"{value:z.10g}".replace("-", "−") for value in np.round(values, 12)]
 
@@ -112,6 +128,7 @@ class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
+        self._zoom = 1.0  # the share of the x axis that is shown, around the marker
         self.title, self.caption, self.legend = Elided("heading"), Elided("muted"), Legend()
         self.legend.toggled.connect(self._redraw)
         self.export = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(14, 14))
@@ -121,9 +138,10 @@ class ChartView(QWidget):
         self.export.clicked.connect(self.export_wanted)
         decorate(self.export, "export", "muted")
         self._axes = {side: _Axis(side, maxTickLength=3) for side in ("bottom", "left")}
-        self._plot = pyqtgraph.PlotWidget(axisItems=self._axes, enableMenu=False)
-        self._box = self._plot.getViewBox()
+        self.plot = pyqtgraph.PlotWidget(axisItems=self._axes, enableMenu=False)
+        self._box = self.plot.getViewBox()
         self._marker = pyqtgraph.InfiniteLine()
+        self._origin = [pyqtgraph.InfiniteLine(0, angle) for angle in (0, 90)]
         self._excuse = pyqtgraph.TextItem(anchor=(0.5, 0.5))
         self._items: list[
             tuple[tuple[str, Style], list[Any]]
@@ -131,22 +149,28 @@ class ChartView(QWidget):
         self._set_up()
         self._recolour()
 
+    def sizeHint(self) -> QSize:
+        return QSize(300, 260)
+
     def _set_up(self) -> None:
-        self._plot.hideButtons()
-        self._plot.setInteractive(False)
-        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plot.setMinimumHeight(110)
-        self._plot.getPlotItem().setContentsMargins(0, 6, 14, 0)
+        self.plot.hideButtons()
+        self.plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plot.setMinimumHeight(110)
+        self.plot.getPlotItem().setContentsMargins(0, 6, 14, 0)
         self._box.disableAutoRange()
-        for item in (self._marker, self._excuse):
+        for item in (*self._origin, self._marker, self._excuse):
             self._box.addItem(item, ignoreBounds=True)
         font = small(self.font())
-        for each in (self.legend, self.caption, *(axis.label for axis in self._axes.values())):
-            each.setFont(font)
+        for each in (self.legend, self.caption):  # a change of theme would undo `setFont`
+            each.setStyleSheet(f"font-size: {font.pointSizeF():.1f}pt")
         for axis in self._axes.values():
+            axis.label.setFont(font)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickTextOffset=3, hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
-        self._axes["left"].setWidth(50)
+        line = QFontMetrics(font).height()
+        self._axes["left"].setWidth(3.7 * line)
+        self._axes["bottom"].setHeight(2 * line + 8)
         header = QHBoxLayout()
         header.addWidget(self.title, 1)
         header.addWidget(self.export)
@@ -155,45 +179,47 @@ class ChartView(QWidget):
         column.setSpacing(0)
         column.addLayout(header)
         column.addWidget(self.caption)
-        column.addWidget(self._plot, 1)
+        column.addWidget(self.plot, 1)
         column.addWidget(self.legend)
 
     @property
-    def shown_series(self) -> list[Series]:
-        """Less those that the user has hidden. One without a name goes with the others of its ink."""
-        series = self.chart.series if self.chart else []
-        gone = {each.ink for each in series if each.name in self.legend.hidden}
-        return [
-            each
-            for each in series
-            if (each.name not in self.legend.hidden if each.name else each.ink not in gone)
-        ]
+    def shown(self) -> Chart:
+        """The chart as the user has it: zoomed, and less the hidden series."""
+        assert self.chart
+        return self.chart.without(self.legend.hidden).zoomed(self._zoom)
 
     def present(self, chart: Chart) -> None:
-        before, self.chart = self.chart, chart
-        self.title.setText(chart.title)
-        self.caption.setText(chart.caption)
-        self.caption.setVisible(bool(chart.caption) or chart.square)
-        if before is None:
+        if self.chart is None:
             self._axes["bottom"].setLabel(chart.x.label)
             self._axes["left"].setLabel(chart.y.label)
             self._box.setAspectLocked(chart.square)
-        if before is None or (before.x, before.y) != (chart.x, chart.y):
-            self._box.setRange(xRange=chart.x.range, yRange=chart.y.range, padding=0)
+            self._zoom = chart.zoom
+            for line in self._origin:
+                line.setVisible(chart.square)
+        self.chart = chart
+        self.title.setText(chart.title)
+        self.caption.setText(chart.caption)
+        self.caption.setVisible(bool(chart.caption) or chart.square)
         self._marker.setVisible(chart.marker is not None)
+        self.setToolTip("" if chart.marker is None else "Scroll to zoom around the cursor")
         self._marker.setValue(chart.marker or 0.0)
-        self._excuse.setText(chart.excuse)
-        self._excuse.setPos(sum(chart.x.range) / 2, sum(chart.y.range) / 2)
         self.export.setEnabled(not chart.excuse)
+        self._redraw()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom = min(max(self._zoom * 0.8 ** (event.angleDelta().y() / 120), _CLOSEST), 1.0)
         self._redraw()
 
     def _redraw(self) -> None:
         if self.chart is None:
             return
-        theme, series, (low, high) = colours(), self.shown_series, self.chart.y.range
-        self.legend.describe(
-            [(each.name, each.colour(theme), each.style) for each in self.chart.series if each.name]
-        )
+        theme, chart = colours(), self.shown
+        series, (low, high) = chart.series, chart.y.range
+        self._box.setRange(xRange=chart.x.range, yRange=chart.y.range, padding=0)
+        self._excuse.setText(chart.excuse)
+        self._excuse.setPos(sum(chart.x.range) / 2, (low + high) / 2)
+        named = (each for each in self.chart.series if each.name)
+        self.legend.describe([(each.name, each.colour(theme), each.style) for each in named])
         looks = [(each.colour(theme), each.style) for each in series]
         if looks != [look for look, _ in self._items]:
             for item in (item for _, items in self._items for item in items):
@@ -224,10 +250,12 @@ class ChartView(QWidget):
 
     def _recolour(self) -> None:
         theme = colours()
-        self._plot.setBackground(theme.panel)
+        self.plot.setBackground(theme.panel)
         self._box.setBackgroundColor(theme.field)
         self._box.setBorder(theme.line)
         self._marker.setPen(_ink(theme.text, Style(opacity=0.45)))
+        for line in self._origin:
+            line.setPen(theme.line)
         self._excuse.setColor(theme.muted)
         for axis in self._axes.values():
             axis.setPen(theme.line)

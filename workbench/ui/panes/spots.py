@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from workbench.ui.panes.overlays import Scene
 
 NAMES = ("Musical noise", "Lost speech", "Leftover noise")  # by kind
-_INKS = ("#7dff5a", "#4cc9ff", "#ffffff")
+_INKS = ("#7dff5a", "#4cc9ff", "#ffe14d")
 _INKS_ON_PALE = ("#00963c", "#0068e0", "#d9480f")
 _INKS_ON_VIRIDIS = ("#ff8a3d", "#ff5cf0", "#ffffff")
 _SMALLEST_PX = 7
