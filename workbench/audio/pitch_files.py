@@ -61,7 +61,7 @@ def _tier_points(text: str) -> Doubles:
     if '"PitchTier"' not in text[:200]:
         raise ValueError("in Praat, choose Down to PitchTier and save that as a text file")
     words = re.sub("!.*", "", text).replace("=", " ").split()
-    numbers = [number for number in map(_number, words) if number is not None]
+    numbers = [number for number in map(read_number, words) if number is not None]
     if len(numbers) < 3 or len(numbers) != 3 + 2 * numbers[2]:
         raise ValueError("it does not have as many points as it says, so it may be cut off")
     return np.reshape(numbers[3:], (-1, 2))
@@ -81,7 +81,7 @@ def _table_points(text: str) -> Doubles:
             columns, unit = named, "".join(_UNIT.findall(cells[named[0]])[:1]).lower()
             continue
         time_text, pitch_text = (cells[column] if column < len(cells) else "" for column in columns)
-        time, pitch = _number(time_text), _number(pitch_text)
+        time, pitch = read_number(time_text), read_number(pitch_text)
         if time is None and (not _DIGIT.search(time_text) or (pitch is None and not points)):
             timeless = line if points and pitch else timeless
             continue  # a title, an empty row or a total
@@ -104,7 +104,7 @@ def _rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _numeric_columns(lines: list[str], delimiter: str) -> Counter[tuple[int, ...]]:
     """For each pair of columns, in how many rows they hold the first two numbers."""
     rows = (cells for _, cells in _rows(lines, delimiter))
-    numeric = ([index for index, cell in enumerate(cells) if _number(cell) is not None] for cells in rows)
+    numeric = ([index for index, cell in enumerate(cells) if read_number(cell) is not None] for cells in rows)
     return Counter(tuple(columns[:2]) for columns in numeric if len(columns) > 1)
 
 
@@ -116,7 +116,7 @@ def _named_columns(cells: list[str]) -> tuple[int, int] | None:
     return None if time is None or pitch is None else (time, pitch)
 
 
-def _number(text: str) -> float | None:
+def read_number(text: str) -> float | None:
     """A lone point or comma is the decimal sign. Thousands may be grouped before one."""
     plain = text.lower().strip().removesuffix("hz").removesuffix("s").replace("−", "-")
     try:

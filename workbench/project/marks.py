@@ -1,19 +1,20 @@
 """Labelled marks, and Audacity's label files."""
 
 import json
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from workbench.audio.limits import HIGHEST_RATE, LONGEST_HOURS
+from workbench.audio.pitch_files import read_number
 from workbench.errors import WorkbenchError
 from workbench.files import atomic, reason
 
 LARGEST_MB = 5
-HIGHEST_HZ = 192_000.0  # stands for the top of a band that Audacity leaves open
+HIGHEST_HZ = HIGHEST_RATE / 2  # stands for the top of a band that Audacity leaves open
 
-_NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_QUOTED = re.compile('"([^"]|"")*"')
 _STARTS_LIKE_A_TIME = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
 
 
@@ -35,7 +36,7 @@ def in_order(marks: Iterable[Mark]) -> tuple[Mark, ...]:
 def write_labels(path: Path, marks: Iterable[Mark]) -> None:
     with atomic(path) as partial, partial.open("w", encoding="utf-8", errors="backslashreplace") as file:
         for mark in marks:
-            file.write(f"{mark.start_s:.6f}\t{mark.stop_s:.6f}\t{_one_line(mark.label)}\n")
+            file.write(f"{mark.start_s:.6f}\t{mark.stop_s:.6f}\t{one_line(mark.label)}\n")
             if mark.band:
                 file.write("\\\t{:.6f}\t{:.6f}\n".format(*mark.band))
 
@@ -71,44 +72,44 @@ def _marks(text: str) -> list[Mark]:
     return marks
 
 
-def _cells(line: str) -> list[str]:
-    """Two cells and the rest. Audacity puts tabs between them; spreadsheets and typists put other things."""
+def _separator(line: str) -> str | None:
+    """Audacity puts tabs between the cells; spreadsheets and typists put other things."""
     if "\t" in line.strip():
-        separator = "\t"
-    elif re.match(rf"\s*(\\|{_NUMBER})\s*;", line):
-        separator = ";"
-    else:
-        separator = "," if re.match(r"\s*(\\|\d*\.\d+|\d+(?=,\s*\d*\.))\s*,", line) else None
-    return [*(cell.strip() for cell in line.strip().split(separator, 2)), "", ""][:3]
+        return "\t"
+    if re.match(r'[-\\\d.,"\s]+;', line):
+        return ";"
+    return "," if re.match(r'\s*("[^"]*"|\\|\d*\.\d+|\d+(?=,\s*\d+[.,]))\s*,', line) else None
+
+
+def _cells(line: str) -> list[str]:
+    """Two cells and the rest. Audacity never adds quotes, so they go only if they are a spreadsheet's."""
+    separator = _separator(line)
+    cells = [*(cell.strip() for cell in line.strip().split(separator, 2)), "", ""][:3]
+    if separator in (",", ";") or cells[0].startswith('"') or '""' in cells[2]:
+        return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+    return cells
 
 
 def _mark(line: str) -> Mark:
     first, second, label = _cells(line)
-    start, stop = _number(first), _number(second)
-    if start is None or (stop is None and label and _STARTS_LIKE_A_TIME.match(second)):
-        raise ValueError("must give its times in seconds, as in 61.5")
-    if stop is None:  # a point, with its label straight after the time
-        stop, label = start, f"{second} {label}"
-    if not 0 <= start <= stop:
-        raise ValueError("must start at 0 s or later, and end no sooner than it starts")
-    return Mark(start, stop, _one_line(label))
+    start, stop = read_number(first), read_number(second)
+    if stop is None and not (label and (_separator(line) or _STARTS_LIKE_A_TIME.match(second))):
+        stop, label = start, f"{second} {label}"  # a point, with its label straight after the time
+    if start is None or stop is None:
+        raise ValueError("must give its start and end in seconds, as in 61.5")
+    if not 0 <= start <= stop <= LONGEST_HOURS * 3600:
+        raise ValueError(f"must lie within 0 s and {LONGEST_HOURS} hours, and end no sooner than it starts")
+    return Mark(start, stop, one_line(label))
 
 
 def _band(line: str) -> tuple[float, float] | None:
     """Audacity writes −1 for an edge that is not set."""
-    low, high = map(_number, _cells(line)[1:])
+    low, high = map(read_number, _cells(line)[1:])
     if low is None or high is None:
         raise ValueError("must give two frequencies in hertz")
-    band = max(low, 0.0), high if high >= 0 else HIGHEST_HZ
+    band = max(low, 0.0), high if 0 <= high < HIGHEST_HZ else HIGHEST_HZ
     return band if band[0] < band[1] and band != (0, HIGHEST_HZ) else None
 
 
-def _number(text: str) -> float | None:
-    if not re.fullmatch(_NUMBER, text):
-        return None
-    number = float(text.replace(",", ".").replace("−", "-"))
-    return number if math.isfinite(number) else None
-
-
-def _one_line(label: str) -> str:
-    return re.sub(r"[\t\r\n]+", " ", label).strip()
+def one_line(label: str) -> str:
+    return " ".join(label.split())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from workbench.audio.pitch_files import read_pitch
 from workbench.project.pane import MethodPane
 from workbench.project.result import Result
 from workbench.ui import dialogs
@@ -31,7 +32,6 @@ def _add_pitch_file(window: "MainWindow") -> None:
 
     def use(path: Path) -> None:
         """It is read first, so that a bad file changes nothing."""
-        from workbench.audio.pitch_files import read_pitch
 
         def readable(_: object) -> None:
             if pane and session.current and pane in session.current.panes:

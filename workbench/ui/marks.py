@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
-from workbench.project.marks import Mark, read_labels, write_labels
+from workbench.project.marks import Mark, one_line, read_labels, write_labels
 from workbench.ui import dialogs
 from workbench.ui.panes.axes import small
 from workbench.ui.panes.gestures import Drag
@@ -78,7 +78,7 @@ class Marks(QObject):
         self.renaming.emit(self.chosen[0])
 
     def rename(self, mark: Mark, label: str) -> None:
-        renamed = replace(mark, label=" ".join(label.split()))
+        renamed = replace(mark, label=one_line(label))
         self._set([renamed if each == mark else each for each in self.all], "renaming a mark")
         self.choose([renamed])
 

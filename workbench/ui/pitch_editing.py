@@ -139,22 +139,19 @@ class PitchEditor(QObject):
 
     def change(self, text: str, how: Callable[[Edits, int, Range], Edits]) -> None:
         """Edit the selection."""
-        recording, view = self._session.recording, self.window.view.now
-        assert view.selection
         if self._estimating_pane():
-            stretch = round(view.selection[0], 4), round(view.selection[1], 4)
-            edits = how(recording.pitch_edits, view.channel, stretch)
-            self.window.history.set_pitch_edits(recording, edits, text)
+            self.window.history.set_pitch_edits(self._session.recording, self._in_selection(how), text)
 
     def restore(self) -> None:
         """Go back to the estimate in the selection or, without one, everywhere."""
-        recording, view = self._session.recording, self.window.view.now
-        edits = (
-            pitch_edits.replaced(recording.pitch_edits, view.channel, view.selection)
-            if view.selection
-            else ()
-        )
-        self.window.history.set_pitch_edits(recording, edits, "going back to the estimate")
+        edits = self._in_selection(pitch_edits.replaced) if self.window.view.now.selection else ()
+        self.window.history.set_pitch_edits(self._session.recording, edits, "going back to the estimate")
+
+    def _in_selection(self, how: Callable[[Edits, int, Range], Edits]) -> Edits:
+        view = self.window.view.now
+        assert view.selection
+        start, stop = view.selection
+        return how(self._session.recording.pitch_edits, view.channel, (round(start, 4), round(stop, 4)))
 
     def _estimating_pane(self) -> MethodPane | None:
         """One that edits would change. If there is none, the user is told why."""

@@ -89,7 +89,7 @@ class _Opening:
                 if saved.path not in self._removed:
                     self._opened[index] = saved.open()
             except WorkbenchError as error:
-                self._problems.append(f"{error} It stays in the project.")
+                self._problems.append(f"{error} The project keeps what it has on this recording.")
         return project
 
     def _show(self, project: Project) -> None:
