@@ -23,7 +23,7 @@ class Player:
     which sounds the same whatever follows, even the same track."""
 
     def __init__(self, backend: Backend | None = None, *, cross_fade: bool = True) -> None:
-        self._backend = backend or PortAudio()
+        self.backend = backend or PortAudio()
         self._cross_fade = cross_fade
         self._device: str | None = None
         self._output: _Output | None = None
@@ -80,7 +80,7 @@ class Player:
             if heard - POLLING_SECONDS * track.rate <= start <= handed < stop and start > (loop_from or 0):
                 start = handed
         if not self._output:
-            self._output = _Output(self._backend.open(self._device, *wanted), wanted, self._cross_fade)
+            self._output = _Output(self.backend.open(self._device, *wanted), wanted, self._cross_fade)
         self._output.begin(track, gain, Course(min(start, stop), stop, loop_from))
         self._playing = True
 

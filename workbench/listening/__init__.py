@@ -1,0 +1,1 @@
+"""Blind listening tests: planning, rendering, taking and analysing them. Nothing here knows Qt."""
