@@ -164,6 +164,13 @@ def test_a_wav_header_that_was_never_finalised(tmp_path, size):
     np.testing.assert_array_equal(load(path).track.read(), expected)
 
 
+@pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "CAF", "NIST"])
+def test_a_file_that_is_still_being_recorded(tmp_path, kind):
+    with soundfile.SoundFile(tmp_path / "a", "w", RATE, 1, format=kind) as file:
+        file.write(tone(1, RATE))
+        assert load(tmp_path / "a").track.frames == RATE
+
+
 @pytest.mark.parametrize("tag", [b"LIST\xec\x03\0\0INFO", b"ID3\3\0\0\0\0\7\x68", b"id3 \xe8\x03\0\0"])
 def test_tags_after_the_sound_are_not_sound(tmp_path, tag):
     path = saved(tmp_path / "a.wav", tone(1, RATE))

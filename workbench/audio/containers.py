@@ -60,15 +60,17 @@ def open_container(path: Path, warnings: list[str]) -> InputContainer:
 
 def _is_unfinished(wav: BinaryIO) -> bool:
     """Whether sound follows the stated end, as when a recorder lost power or the size passed 32 bits."""
+    long_size = None  # RF64's
     for _ in range(100):
         name, size = struct.unpack("<4sI", wav.read(8).ljust(8, b"\0"))
+        start = wav.tell()
         if name == b"ds64":
-            break
+            long_size = int.from_bytes(wav.read(16)[8:14], "little")
         if name == b"data":
-            wav.seek(size, os.SEEK_CUR)
+            wav.seek(min(start + (size if long_size is None else long_size), wav.seek(0, os.SEEK_END)))
             rest = wav.read(256)
             return len(rest) == 256 and not re.match(NEXT_CHUNK_OR_TAG, rest, re.DOTALL)
-        wav.seek(size + size % 2, os.SEEK_CUR)
+        wav.seek(start + size + size % 2)
     return False
 
 
