@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.arrays import Floats
-from workbench.audio.limits import MOST_CHANNELS, check_limits
+from workbench.audio.limits import LOUDEST, MOST_CHANNELS, check_limits
 from workbench.audio.track import ArrayTrack
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.engine import Guides, Run
 from workbench.errors import UsageError, WorkbenchError
 from workbench.methods.recipe import Recipe
-
-LOUDEST = 1e10  # above the scale of 32-bit integers; float32 powers overflow not far beyond
 
 
 @dataclass(frozen=True, eq=False)
