@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.random import Generator
-from sounds import RATE, Sounds
+from sounds import Sounds
+from synthetic import RATE
 
 from workbench.arrays import Floats, Spectra
 from workbench.dsp.prior_features import prior_framing
@@ -27,16 +28,17 @@ class Mixer:
             self.noises = [*self.noises[1:], self._draw("noise")]
         noisy, clean = np.empty((2, size, FRAMES, FRAMING.bins), np.complex64)
         for index in range(size):
-            snr_db = (
-                self.random.uniform(20, 55) if self.random.random() < 0.1 else self.random.uniform(-4, 19)
-            )
-            noisy[index], clean[index] = self.mixture(snr_db, self.random.random() < 0.42)
+            narrow, nearly_clean = self.random.random(2) < (0.42, 0.13)
+            snr_db = self.random.uniform(*((20, 70) if nearly_clean else (-4, 17) if narrow else (-3, 20)))
+            noisy[index], clean[index] = self.mixture(snr_db, narrow)
             self._silence_an_end(noisy[index], clean[index])
         return noisy, clean
 
     def mixture(self, snr_db: float, narrow: bool) -> tuple[Spectra, Spectra]:
         channel = self._telephone() if narrow else self._microphone()
-        clean = self._shaped(self.voices, channel * self._equaliser(3), 0)
+        clean = self._shaped(self.voices, channel * self._equaliser(3.5), 0)
+        if not narrow and self.random.random() < 0.5:  # rooms and vehicles have more bass than the recordings
+            channel = channel * 10 ** (-self.random.uniform(0, 4) * (OCTAVES - 8) / 20)
         noise = self._shaped(self.noises, channel * self._equaliser(5), -snr_db)
         if self.random.random() < 0.5:
             noise += self._shaped(
@@ -53,6 +55,9 @@ class Mixer:
     def _draw(self, kind: str) -> tuple[Spectra, Floats]:
         """A cut's spectra, and its mean power per bin."""
         spectra = FRAMING.analyse(getattr(self.sounds, kind)(self.random, (FRAMES + 1) * FRAMING.hop))[1:-1]
+        if self.random.random() < 0.6:  # at higher rates, sound goes on where these files' filters end it
+            width = 2 * self.random.integers(20, 40)
+            spectra[:, -width:] = spectra[:, -2 * width : -width] * self.random.uniform(0.4, 1.3)
         return spectra, np.mean(np.abs(spectra) ** 2, axis=0)
 
     def _shaped(self, pool: list[tuple[Spectra, Floats]], gains: Floats, level_db: float) -> Spectra:

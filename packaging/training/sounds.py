@@ -9,11 +9,12 @@ import numpy as np
 import scipy
 import soundfile
 import soxr
+import synthetic
 from numpy.random import Generator
+from synthetic import RATE, unit
 
 from workbench.arrays import Doubles, Floats
 
-RATE = 16000
 # What users bring most is what the recordings hold least of. Every other class weighs 1.
 CLASS_WEIGHTS = {
     **{"cafe": 6, "urban": 8, "street": 5, "traffic": 5, "train": 6, "bus": 2, "kitchen": 2, "office": 2},
@@ -33,7 +34,7 @@ class Shelf:
         if len(recording) < 2 * samples:
             recording = np.tile(recording, -(-2 * samples // len(recording)))
         start = random.integers(len(recording) - samples)
-        return _unit(recording[start : start + samples])
+        return unit(recording[start : start + samples])
 
 
 class Sounds:
@@ -55,11 +56,13 @@ class Sounds:
         self.noises = Shelf(list(noise.values()), sizes * shares)
 
     def speech(self, random: Generator, samples: int) -> Floats:
-        speed = random.uniform(1.2, 1.6) if random.random() < 0.07 else random.uniform(0.85, 1.18)
+        if random.random() < 0.015:
+            return synthetic.vowels(random, samples)
+        speed = random.uniform(1.2, 1.6) if random.random() < 0.09 else random.uniform(0.85, 1.18)
         voice = _at_speed(self.voices.cut(random, int(samples * speed) + 64), speed)[:samples]
         if random.random() < 0.55:  # read books have fewer pauses than most recordings
             voice = _with_pause(voice, random)
-        if random.random() < 0.12:
+        if random.random() < 0.15:
             voice = reverberate(voice, random, random.uniform(0.15, 0.9), random.uniform(-4, 12))
         return voice
 
@@ -68,11 +71,13 @@ class Sounds:
         if kind < 0.25:
             return self.babble(random, samples)
         if kind < 0.36:
-            return _coloured(random, samples)
+            return synthetic.coloured(random, samples)
         if kind < 0.39:
-            return _hum(random, samples)
+            return synthetic.hum(random, samples)
         if kind < 0.43:
-            return _clatter(random, samples)
+            return synthetic.clatter(random, samples)
+        if kind < 0.46:
+            return reverberate(synthetic.music(random, samples), random, 0.6, random.uniform(-6, 6))
         noise = _at_speed(self.noises.cut(random, int(samples * speed) + 64), speed)[:samples]
         return noise[::-1] if random.random() < 0.2 else noise
 
@@ -84,7 +89,7 @@ class Sounds:
         ]
         if random.random() < 0.7:
             crowd = reverberate(crowd, random, random.uniform(0.3, 1.2), random.uniform(-12, 3))
-        return _unit(crowd)
+        return unit(crowd)
 
 
 def reverberate(samples: Floats, random: Generator, seconds: float, direct_db: float) -> Floats:
@@ -96,7 +101,7 @@ def reverberate(samples: Floats, random: Generator, seconds: float, direct_db: f
     response[0] = 1
     size = scipy.fft.next_fast_len(len(samples) + len(response), real=True)
     spectrum = scipy.fft.rfft(samples, size) * scipy.fft.rfft(response.astype(np.float32), size)
-    return _unit(scipy.fft.irfft(spectrum, size)[: len(samples)])
+    return unit(scipy.fft.irfft(spectrum, size)[: len(samples)])
 
 
 def _held_out(path: Path) -> bool:
@@ -109,10 +114,6 @@ def _cleanness(speech: Floats) -> float:
     powers = np.square(np.diff(speech))[: (len(speech) - 1) // 512 * 512].reshape(-1, 512).mean(axis=1)
     quiet, loud = np.percentile(powers, [5, 95]) + 1e-12
     return float(np.clip((10 * np.log10(loud / quiet) - 24) / 16, 0.05, 1))
-
-
-def _unit(samples: Floats) -> Floats:
-    return (samples / np.sqrt(samples @ samples / len(samples) + 1e-12)).astype(np.float32, copy=False)
 
 
 def _at_speed(samples: Floats, speed: float) -> Floats:
@@ -129,45 +130,3 @@ def _with_pause(voice: Floats, random: Generator) -> Floats:
     paused[:point] = 0
     paused[point : point + 256] *= np.linspace(0, 1, 256)
     return np.roll(paused, -256 * random.integers(point // 256) * (quiet[-1] < 0.02))
-
-
-def _coloured(random: Generator, samples: int) -> Floats:
-    """Gaussian noise with a slope and resonances, steady or swelling."""
-    size = scipy.fft.next_fast_len(samples, real=True)
-    octaves = np.log2(np.arange(size // 2 + 1) * RATE / size + 30)
-    knots = np.linspace(octaves[0], octaves[-1], random.integers(3, 30))
-    shape_db = np.interp(octaves, knots, random.normal(0, 4, len(knots)) + random.uniform(-8, 1) * knots)
-    spectrum = scipy.fft.rfft(random.standard_normal(size, np.float32)) * 10 ** (
-        (shape_db - shape_db.max()) / 20
-    )
-    noise = scipy.fft.irfft(spectrum, size)[:samples]
-    if random.random() < 0.4:
-        swell = 10 ** (random.normal(0, 4, random.integers(2, 12)) / 20)
-        noise *= np.interp(np.arange(samples), np.linspace(0, samples, len(swell)), swell)
-    return _unit(noise)
-
-
-def _hum(random: Generator, samples: int) -> Floats:
-    """Mains hum, or a machine's whine."""
-    hz = random.choice([50, 60, 100, 120, 30 * 100 ** random.random()]) * random.uniform(0.995, 1.005)
-    orders = np.arange(1, min(int(7500 / hz), round(3 * 30 ** random.random())) + 1)
-    size = scipy.fft.next_fast_len(2 * samples, real=True)
-    spectrum = np.zeros(size // 2 + 1, np.complex64)
-    amplitudes = orders ** -random.uniform(0, 1.5) * 10 ** (random.normal(0, 5, len(orders)) / 20)
-    spectrum[np.rint(orders * hz * size / RATE).astype(int)] = amplitudes * 1j ** random.uniform(
-        0, 4, len(orders)
-    )
-    return _unit(scipy.fft.irfft(spectrum, size)[:samples])
-
-
-def _clatter(random: Generator, samples: int) -> Floats:
-    """Knocks and clinks over a faint background."""
-    noise = 0.03 * _coloured(random, samples)
-    for start in random.integers(samples, size=random.integers(2, 14)):
-        time = np.arange(min(4000, samples - start), dtype=np.float32) / RATE
-        ring = np.sin(2 * np.pi * np.outer(150 * 50 ** random.random(4), time).astype(np.float32)).sum(axis=0)
-        burst = random.random() * ring + random.random() * random.standard_normal(len(time))
-        noise[start : start + len(time)] += (
-            random.random() * burst * np.exp(-time * 15 * 20 ** random.random())
-        )
-    return _unit(noise)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 from mixtures import FRAMES, FRAMING, Mixer
-from sounds import RATE, Sounds
+from sounds import Sounds
+from synthetic import RATE
 
 from workbench.arrays import Doubles, Floats
 from workbench.dsp.prior import estimate_speech

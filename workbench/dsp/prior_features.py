@@ -112,7 +112,9 @@ def _normalise(planes: Floats) -> None:
 
     # The floor is a harmonic mean, so the quiet frames decide it.
     logs, inverses = np.zeros((groups, CELLS), f32), np.zeros((groups, CELLS), f32)
-    for m in np.flatnonzero(sounding):
+    for m in range(rows):
+        if not sounding[m]:
+            continue
         before, now, after = planes[max(m - 1, 0), 0], planes[m, 0], planes[min(m + 1, rows - 1), 0]
         least, log_power = _DEPTH * levels[m // GROUP] + TINY, planes[m, 1]
         log_sum, inverse_sum = logs[m // GROUP], inverses[m // GROUP]

@@ -9,7 +9,8 @@ from numpy import float32 as f32
 
 from workbench.arrays import Floats
 from workbench.dsp.jit import kernel
-from workbench.dsp.prior_filter import refine
+from workbench.dsp.prior_features import CELLS
+from workbench.dsp.prior_filter import HINTS, refine
 
 WEIGHTS_FILE = files("workbench.resources") / "prior.npz"
 WIDTH, HIDDEN, SPAN = 144, 160, 5
@@ -21,17 +22,24 @@ class Network:
     """Gated blocks over whole frames, in a U over time; then the filter stage, cell by cell."""
 
     def __init__(self, weights: Mapping[str, Floats]) -> None:
+        from workbench.dsp.dense import dense, panels  # loads numba
+
+        self._dense = dense
         self._weights = {name: values.astype(f32) for name, values in weights.items()}
+        for name, values in self._weights.items():
+            if name.rpartition(".")[2] in ("entry", "widen", "narrow", "exit"):
+                self._weights[name] = panels(values)
 
     def hints(self, planes: Floats) -> Floats:
         weights = self._weights
-        state = planes[:, :SEEN].reshape(len(planes), -1) @ weights["entry"].T
-        state += weights["entry_bias"]
-        scratch = [np.empty((len(state), columns), f32) for columns in (WIDTH, 2 * HIDDEN, HIDDEN)]
+        state, hints, *scratch = (
+            np.empty((len(planes), columns), f32)
+            for columns in (WIDTH, HINTS * CELLS, WIDTH, 2 * HIDDEN, HIDDEN)
+        )
+        self._dense(planes.reshape(len(planes), -1), weights["entry"], weights["entry_bias"][None], state)
         self._level(state, range(2 * sum(LEVELS)), LEVELS, scratch)
         _normalise(state, scratch[0])
-        hints = scratch[0] @ weights["exit"].T
-        hints += weights["exit_bias"]
+        self._dense(scratch[0], weights["exit"], weights["exit_bias"][None], hints)
         return hints
 
     def taps(self, planes: Floats) -> Floats:
@@ -57,10 +65,11 @@ class Network:
         widen, bias, taps, narrow = (
             self._weights[f"blocks.{block}.{name}"] for name in ("widen", "bias", "taps", "narrow")
         )
-        change, wide, gated = (each[: len(state)] for each in scratch)
-        _normalise(state, change)
-        _gate(np.matmul(change, widen.T, out=wide), bias, taps, gated)
-        state += np.matmul(gated, narrow.T, out=change)
+        normalised, wide, gated = (each[: len(state)] for each in scratch)
+        _normalise(state, normalised)
+        self._dense(normalised, widen, np.zeros_like(wide[:1]), wide)
+        _gate(wide, bias, taps, gated)
+        self._dense(gated, narrow, state, state)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The noise as the learned prior sees it: what it takes out, bridged over the bins that speech fills."""
+"""The noise as the learned prior sees it: the power of what it takes out, lightly smoothed over time."""
 
 import numpy as np
 from numpy import float32 as f32
@@ -11,8 +11,7 @@ from workbench.dsp.jit import kernel
 from workbench.dsp.prior import estimate_speech
 from workbench.dsp.prior_features import prior_framing
 
-MEMORY = 0.7  # per frame, each way
-DOUBT = 0.05  # where the prior takes out less than this share of the power, the noise is taken to be less too
+MEMORY = 0.4  # per frame, each way
 
 
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
@@ -25,12 +24,8 @@ def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
 
 
 def removed_noise(noisy: Spectra, estimate: Spectra) -> Floats:
-    """λd: the local mean of the noisy power, each bin weighed by the share of it that was removed."""
-    removed = frames.power(noisy - estimate)
-    shares = np.minimum(removed / (frames.power(noisy) + TINY), f32(1))
-    noise = _smoothed(removed, f32(MEMORY))
-    noise /= _smoothed(shares, f32(MEMORY)) + f32(DOUBT)
-    return np.maximum(noise, TINY, out=noise)
+    """λd. It is too low under strong speech, which on validation serves the methods better than bridging."""
+    return _smoothed(frames.power(noisy - estimate), f32(MEMORY))
 
 
 @kernel
