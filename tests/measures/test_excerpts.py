@@ -15,6 +15,6 @@ def test_excerpts_read_as_if_joined(start, length):
 def test_an_hour_gives_a_minute_from_all_over_it():
     spans = np.array(spread(600, 4200, 1))
     assert np.diff(spans).sum() == 60
-    assert set(np.diff(spans[:, 0])) == {240}
-    assert spans[0, 0] - 600 == 4200 - spans[-1, 1]
+    assert ((spans - 600) // 240).T.tolist() == [list(range(15))] * 2
+    assert len(set((spans[:, 0] - 600) % 240)) == 15
     assert spread(5, 95, 1) == [(5, 95)]

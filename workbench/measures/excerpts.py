@@ -7,16 +7,20 @@ from workbench.audio.track import Track
 
 COUNT, EXCERPT_S = 15, 4
 WHOLE_UP_TO_S = 90
+_GOLDEN = (5**0.5 - 1) / 2
 
 Span = tuple[int, int]
 
 
 def spread(start: int, stop: int, rate: int) -> list[Span]:
-    """The stretch itself if it is short, and else the middle of each of `COUNT` equal parts."""
+    """The stretch itself if it is short, and else an excerpt from each of `COUNT` equal parts."""
     if stop - start <= WHOLE_UP_TO_S * rate:
         return [(start, stop)]
-    length = EXCERPT_S * rate
-    firsts = (start + (stop - start) * (2 * index + 1) // (2 * COUNT) - length // 2 for index in range(COUNT))
+    length, part = EXCERPT_S * rate, (stop - start) // COUNT
+    # At even steps, a recording that repeats itself would show the same place every time.
+    firsts = (
+        start + index * part + int((0.5 + index * _GOLDEN) % 1 * (part - length)) for index in range(COUNT)
+    )
     return [(first, first + length) for first in firsts]
 
 
