@@ -40,6 +40,8 @@ def test_marks_are_written_as_audacity_writes_them(tmp_path):
         AUDACITY.replace("1013.", "1,013."),
         AUDACITY.replace("2.000000\t2.000000\tclick, or café", '"2"\t"2"\t"click, or café"'),
         AUDACITY.replace("2.000000\t2.000000", "2"),
+        AUDACITY.replace("\\\t300.000000", '"\\"\t"300"'),
+        AUDACITY.replace("noise", "noise\0"),
         AUDACITY + AUDACITY,
     ],
 )

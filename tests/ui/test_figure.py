@@ -70,6 +70,16 @@ def test_a_pdf_is_one_page_of_the_figures_size_with_lossless_pictures(user, expo
     assert max(map(int, re.findall(rb"/Width (\d+)", data))) > 1500 and b"DCTDecode" not in data
 
 
+def test_artifacts_are_drawn_whether_or_not_the_window_has_found_them_yet(user, export):
+    for title in ("M-SPU", "EM"):
+        pane = user.pane(title)
+        user.window.session.set_recipe(pane, pane.recipe.changed(max_reduction_db=None))
+        user.window.session.set_overlay(pane, "artifacts", True)
+    early, late = (export(name, dpi=72) for name in ("early.svg", "late.svg"))
+    rings = [len(re.findall("<(circle|ellipse)", each.read_text("utf-8"))) for each in (early, late)]
+    assert rings[0] == rings[1] > 0 and texts(late).count("Musical noise") == 1
+
+
 def test_the_dialog_previews_the_figure(user):
     user.command("Export the panes as a figure")
     user.settle()

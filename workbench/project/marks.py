@@ -59,7 +59,7 @@ def _marks(text: str) -> list[Mark]:
     marks: list[Mark] = []
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         try:
-            if marks and line.lstrip().startswith("\\"):
+            if marks and line.lstrip(' \t"').startswith("\\"):
                 marks[-1] = replace(marks[-1], band=_band(line))
             elif _STARTS_LIKE_A_TIME.match(line):
                 marks.append(_mark(line))
@@ -112,4 +112,4 @@ def _band(line: str) -> tuple[float, float] | None:
 
 
 def one_line(label: str) -> str:
-    return " ".join(label.split())
+    return re.sub(r"[\s\x00-\x1f]+", " ", label).strip()

@@ -14,7 +14,7 @@ from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
 from workbench.project.entries import Entry
 from workbench.project.layers import LAYERS
-from workbench.project.marks import Mark, in_order
+from workbench.project.marks import Mark, in_order, one_line
 from workbench.project.pane import pitch_file
 from workbench.project.places import Places, exists
 from workbench.project.recording import MOST_PANES
@@ -148,7 +148,7 @@ def _pane(entry: Entry, count: int, has_reference: bool, places: Places) -> Save
 
 
 def _mark(entry: Entry) -> Mark:
-    return Mark(*entry["time_s"].span(), entry["label"].text(), _optional_span(entry["band_hz"]))
+    return Mark(*entry["time_s"].span(), one_line(entry["label"].text()), _optional_span(entry["band_hz"]))
 
 
 def _pitch_edits(entry: Entry) -> tuple[PitchEdit, ...]:

@@ -46,6 +46,12 @@ class Survey:
             _surveys[pane] = fresh
         return _surveys[pane]
 
+    @staticmethod
+    def share(pane: Pane, copy: Pane) -> None:
+        """Spare a pane's copy the scan, if it is over."""
+        if (survey := _surveys.get(pane)) and survey.finished:
+            _surveys[copy] = survey
+
     @property
     def finished(self) -> bool:
         return len(self._found) == len(self._starts)

@@ -1,20 +1,21 @@
 """The panes as a figure for paper. Lengths are in pixels of 1/96 inch, as on a screen."""
 
-import copy
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF, Qt, QThread
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter, QPen
 
 from workbench.errors import WorkbenchError
 from workbench.files import atomic
 from workbench.project.layers import LAYERS
-from workbench.project.pane import MethodPane, Pane
+from workbench.project.pane import MethodPane
 from workbench.project.pictures import LEVEL
 from workbench.project.recording import Recording
+from workbench.project.still import catch_up, frozen
 from workbench.project.tiles import Coverage, Sheet, Tiles
 from workbench.settings import Declared, setting
 from workbench.ui.panes import axes, painting
@@ -58,7 +59,7 @@ class Figure:
     """The panes as they are when it is made. A worker does the rest, while the user goes on."""
 
     def __init__(self, recording: Recording, display: Display, paper: Paper, font: QFont) -> None:
-        self._recording, self._display, self._paper = _frozen(recording), display, paper
+        self._recording, self._display, self._paper = frozen(recording), display, paper
         view = self._recording.view
         self._panes = [view.maximised] if view.maximised else self._recording.panes
         self._columns = 2 if display.arrangement == "grid" and len(self._panes) > 1 else 1
@@ -142,7 +143,8 @@ class Figure:
             raise WorkbenchError(
                 f"This figure is too large at {dpi:g} dpi; lower its size or its resolution."
             )
-        _finish(recording)
+        for _ in catch_up(recording):
+            _stop_if_cancelled()
         pictures = [LAYERS[each.layer].picture(recording, each, display.window_ms) for each in self._panes]
         canvas = Canvas(view.time, view.band, display.frequency == "mel", 1, self._pane_height, titled=True)
         scenes = [Scene(recording, pane, canvas, display) for pane in self._panes]
@@ -160,6 +162,7 @@ class Figure:
                 raise WorkbenchError(f"The pane {recording.label(scene.pane)} has nothing to draw. {why}")
             tiles, coverage = Tiles(), Coverage.of(picture, view.time, canvas.device_size[0])
             for index in coverage.indices:
+                _stop_if_cancelled()
                 tiles.compute(coverage, index)
             if (sheet := tiles.sheet(coverage)) is None:
                 raise WorkbenchError(f"This figure is too large at {dpi:g} dpi; lower its resolution.")
@@ -260,22 +263,6 @@ def _upright(painter: QPainter, x: float, height: float, text: str, short: str |
     painter.restore()
 
 
-def _frozen(recording: Recording) -> Recording:
-    """A copy that shares the sound, but that later edits do not reach."""
-    frozen = copy.copy(recording)
-    originals = (recording.noisy, recording.reference, *recording.panes)
-    twins: dict[Pane | None, Pane] = {pane: copy.copy(pane) for pane in originals if pane}
-    for twin in twins.values():
-        twin.other = twins.get(twin.other)
-    frozen.panes = [twins[pane] for pane in recording.panes]
-    frozen.noisy, frozen.reference = twins[recording.noisy], twins.get(recording.reference)  # type: ignore[assignment]
-    frozen.view = replace(recording.view, maximised=twins.get(recording.view.maximised))
-    return frozen
-
-
-def _finish(recording: Recording) -> None:
-    """Compute the results that have not got as far as the view. A pane may draw on any other's."""
-    start, stop = recording.frames(recording.view.time)
-    for pane in recording.method_panes:
-        if not pane.problem and (pane.track is None or pane.track.missing(start, stop)):
-            pane.result = recording.finish(pane.recipe)
+def _stop_if_cancelled() -> None:
+    if QThread.currentThread().isInterruptionRequested():
+        raise CancelledError

@@ -66,7 +66,8 @@ class MarkList(QFrame):
     def __init__(self, marks: "Marks") -> None:
         super().__init__()
         self._marks, self._model, self._presenting = marks, _Table(marks), False
-        table = self.table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        table = self.table = QTableView(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setModel(self._model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setEditTriggers(QTableView.EditTrigger.DoubleClicked)

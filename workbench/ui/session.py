@@ -64,7 +64,7 @@ class Session(QObject):
                 return afterwards()
             path = paths[index]
             if known := next((each for each in self.recordings if each.path == path.absolute()), None):
-                if reference is None or (known.reference and known.reference.path == reference):
+                if name or reference is None or (known.reference and known.reference.path == reference):
                     self.show(known)
                     return open_from(index + 1)
                 self.close(known)

@@ -26,11 +26,12 @@ class MarkPainter:
         if len(seen) > canvas.width / 3:
             distinct = np.unique(edges[:, 0] // 3, return_index=True)[1]
             seen, edges = seen[distinct], edges[distinct]
-        return [(self.marks[index], *pair) for index, pair in zip(seen, edges.tolist(), strict=True)]
+        return [(self.marks[at], left, right) for at, (left, right) in zip(seen, edges.tolist(), strict=True)]
 
     def flags(self, canvas: Canvas, metrics: QFontMetricsF) -> list[tuple[Mark, QRectF]]:
         """Where the labels go: each gives way to the next, and a second row takes those without room."""
-        rooms, flags = [canvas.width] * 2, []
+        rooms = [canvas.width] * 2
+        flags: list[tuple[Mark, QRectF]] = []
         for mark, left, _ in reversed(self._in_view(canvas)):
             left = min(max(0, left), canvas.width - _NARROWEST_FLAG_PX)
             if max(rooms) - left >= _NARROWEST_FLAG_PX:

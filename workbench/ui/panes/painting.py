@@ -1,7 +1,7 @@
 """Paints one pane. The screen and exported figures share this."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, qGray
 
 from workbench.project.layers import LAYERS
 from workbench.project.tiles import Sheet
@@ -43,7 +43,8 @@ def legend_width(metrics: QFontMetrics, entries: list[tuple[str, str]]) -> int:
 def paint_legend(painter: QPainter, entries: list[tuple[str, str]], height: float) -> None:
     """In one row from the origin, which is moved on to the row's end."""
     for colour, text in entries:
-        painter.fillRect(QRectF(0, height // 2 - 4, _SWATCH, 8), QColor("#1a1030"))
+        ground = "#1a1030" if qGray(QColor(colour).rgb()) > 130 else "#e8e8e8"
+        painter.fillRect(QRectF(0, height // 2 - 4, _SWATCH, 8), QColor(ground))
         painter.fillRect(QRectF(2, height // 2 - 1, _SWATCH - 4, 2), QColor(colour))
         painter.drawText(QRectF(_SWATCH + 4, 0, 400, height), Qt.AlignmentFlag.AlignVCenter, text)
         painter.translate(legend_width(painter.fontMetrics(), [(colour, text)]), 0)

@@ -56,5 +56,7 @@ def legend(scene: "Scene") -> list[tuple[str, str]]:
     survey = Survey.of(scene.recording, scene.pane)
     if survey is None:
         return []
+    if scene.canvas.titled:  # a figure has one legend for all its panes
+        return [(_inks(scene)[kind], NAMES[kind]) for kind in survey.kinds]
     counts, more = np.bincount(survey.spots["kind"], minlength=len(NAMES)), "" if survey.finished else "…"
     return [(_inks(scene)[kind], f"{NAMES[kind]} {counts[kind]}{more}") for kind in survey.kinds]
