@@ -20,6 +20,7 @@ from workbench.dsp.lpc import add_products, envelope, solve
 Counts = NDArray[np.intp]
 
 _BATCH = 64  # fits the cache, and is too small for BLAS to start threads of its own
+_ROUNDING = 1e-13  # more than the cosine series can lose at a sharp resonance, so that it stays positive
 _WHITE_FLOOR = 1e-10  # keeps the equations solvable for a pure tone or an empty band
 
 
@@ -112,7 +113,7 @@ def inverse_envelopes(models: Doubles, cos: Doubles, inverses: Doubles) -> None:
         for i in range(terms - j):
             add_products(models[i], models[i + j], series[j])
         for lane in range(len(scales)):
-            series[j, lane] *= scales[lane] * (2 if j else 1)
+            series[j, lane] *= scales[lane] * (2 if j else 1 + _ROUNDING)
     np.dot(series.T, cos[:terms], inverses)
 
 

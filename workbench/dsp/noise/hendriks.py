@@ -15,21 +15,22 @@ _FIRST_FRAMES = 5
 
 
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
-    beta, alpha = (f32(framing.per_hop(smoothing, _PAPER_HOP_S)) for smoothing in (0.8, 0.98))
+    smoothing = np.array([framing.per_hop(each, _PAPER_HOP_S) for each in (0.8, 0.98, 0.5)], np.float32)
     net_frames = round(_SAFETY_NET_S / framing.hop_s)
 
     def follow(visits: Visits, noise: Floats) -> None:
         level = np.maximum(power[visits[:_FIRST_FRAMES]].mean(axis=0), TINY)
-        _follow(power, visits, beta, alpha, net_frames, level, noise)
+        _follow(power, visits, smoothing, net_frames, level, noise)
 
     return run_forwards(follow, power, framing)
 
 
 @kernel
 def _follow(
-    power: Floats, visits: Visits, beta: f32, alpha: f32, net_frames: int, level: Floats, noise: Floats
+    power: Floats, visits: Visits, smoothing: Floats, net_frames: int, level: Floats, noise: Floats
 ) -> None:
-    speech, lowest = np.zeros_like(level), np.full_like(level, np.inf)
+    beta, alpha, net_smoothing = smoothing
+    speech, smooth, lowest = np.zeros_like(level), level.copy(), np.full_like(level, np.inf)
     for step, m in enumerate(visits):
         heard, out = power[m], noise[m]
         for k in range(len(level)):
@@ -41,7 +42,8 @@ def _follow(
             speech[k] = max((f32(1) - x) * (f32(1) - x) * heard[k], TINY)
             level[k] = out[k] = max(beta * level[k] + (f32(1) - beta) * bias * expected, TINY)
         for k in range(len(level)):
-            lowest[k] = min(lowest[k], heard[k])
+            smooth[k] = max(heard[k] + net_smoothing * (smooth[k] - heard[k]), TINY)
+            lowest[k] = min(lowest[k], smooth[k])
         if (step + 1) % net_frames == 0:  # a sudden rise would pass for speech for ever
             for k in range(len(level)):
                 level[k], lowest[k] = max(level[k], lowest[k]), np.inf
