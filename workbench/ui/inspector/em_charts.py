@@ -58,11 +58,13 @@ def _envelopes(probe: Probe, history: em.History, ink: int | str) -> list[Series
         noise_level(each, probe.rate, probe.window_ms) for each in (history.speech, history.noise)
     )
     between = speech[np.unique(np.geomspace(1, max(1, len(speech) - 1), _MOST_CURVES).astype(int))[:-1]]
-    hz = np.tile(np.append(history.hz, np.nan), len(between))
+    hz = np.tile(np.append(history.hz, history.hz[-1]), len(between))
     return [
         Series("Noise", "text", DOTTED, history.hz, noise[history.used]),
         Series("Start", "a", DASHED, history.hz, speech[0]),
-        Series("Between", "accent", FAINT, hz, np.pad(between, ((0, 0), (0, 1))).ravel()),
+        Series(
+            "Between", "accent", FAINT, hz, np.pad(between, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+        ),
         Series("Last", "accent", LINE, history.hz, speech[-1]),
         Series("Made the sound", ink, BOLD, history.hz, speech[history.used]),
     ]

@@ -1,10 +1,9 @@
 """Draws a chart in the window."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -12,7 +11,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QWheelEvent,
 )
@@ -20,6 +18,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from workbench.ui.icons import decorate
 from workbench.ui.inspector.chart import Chart, Style
+from workbench.ui.inspector.strokes import paint_series
 from workbench.ui.panes.axes import round_step, small
 from workbench.ui.theme import colours
 from workbench.ui.widgets import Elided
@@ -28,29 +27,6 @@ Look = tuple[str, str, Style]  # a series' name, colour and style
 
 _SWATCH, _GAP = 18, 9
 _CLOSEST = 0.02
-
-
-def _ink(colour: str, style: Style) -> QColor:
-    ink = QColor(colour)
-    ink.setAlphaF(style.opacity)
-    return ink
-
-
-def _pen(colour: str, style: Style) -> QPen:
-    if not style.width:
-        return pyqtgraph.mkPen(None)
-    return pyqtgraph.mkPen(_ink(colour, style), width=style.width, dash=list(style.dashes) or None)
-
-
-def _symbol(colour: str, style: Style) -> dict[str, Any]:
-    return {
-        "symbol": style.symbol,
-        "size": style.size,
-        "pen": pyqtgraph.mkPen(colour, width=1.5)
-        if style.hollow
-        else pyqtgraph.mkPen(colours().field, width=0.7),
-        "brush": pyqtgraph.mkBrush(None if style.hollow else colour),
-    }
 
 
 class Legend(QWidget):
@@ -97,19 +73,15 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for (name, colour, style), place in zip(self.looks, self.places(), strict=True):
                 painter.save()
                 painter.setOpacity(0.35 if name in self.hidden else 1.0)
                 painter.setPen(QColor(colours().text))
                 painter.drawText(place.adjusted(_SWATCH + 4, 0, 9, 0), Qt.AlignmentFlag.AlignVCenter, name)
-                painter.translate(place.left() + _SWATCH / 2, int(place.center().y()) + 0.5)
-                if style.filled:
-                    painter.fillRect(QRectF(-_SWATCH / 2, -4.5, _SWATCH, 9), _ink(colour, style))
-                painter.setPen(_pen(colour, style))
-                painter.drawLine(QLineF(-_SWATCH / 2, 0, _SWATCH / 2, 0))
-                if style.symbol:
-                    drawSymbol(painter, **_symbol(colour, style))
+                x = place.left() + np.array([0, _SWATCH / 2, _SWATCH])
+                y = np.full(3, int(place.center().y()) + (-4 if style.filled else 0.5))
+                paint_series(painter, x[::2], y[::2], y[0] + 9, colour, replace(style, symbol=""))
+                paint_series(painter, x[1:2], y[1:2], 0, colour, replace(style, width=0, filled=False))
                 painter.restore()
 
 
@@ -120,6 +92,45 @@ class _Axis(pyqtgraph.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [f"{value:z.10g}".replace("-", "−") for value in np.round(values, 12)]
+
+
+class _Curves(pyqtgraph.GraphicsObject):
+    """All of a chart as one item: an item for each series costs more to keep up than to paint."""
+
+    def __init__(self, box: pyqtgraph.ViewBox) -> None:
+        super().__init__(box)
+        self._box = box
+        self.chart: Chart | None = None
+        box.sigResized.connect(lambda: self.prepareGeometryChange())
+
+    def boundingRect(self) -> QRectF:
+        return self._box.rect()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if (chart := self.chart) is None:
+            return
+        theme, area, ((left, right), (low, high)) = colours(), self.boundingRect(), self._box.viewRange()
+        across, up = area.width() / (right - left), area.height() / (high - low)
+        painter.setClipRect(area)
+        painter.fillRect(area, QColor(theme.field))
+        painter.setPen(QColor(theme.line))
+        painter.drawRect(area.adjusted(0, 0, -1, -1))
+        if chart.square:
+            x, y = -left * across, high * up
+            painter.drawLines([QLineF(x, 0, x, area.height()), QLineF(0, y, area.width(), y)])
+        if chart.marker is not None:
+            painter.setPen(QColor(theme.muted))
+            painter.drawLine(QLineF(x := (chart.marker - left) * across, 0, x, area.height()))
+        foot = area.height() + 20  # silence lies hundreds of decibels down, and would be slow to draw
+        for each in chart.series:
+            x, y = (each.x - left) * across, np.minimum((high - each.y) * up, foot)
+            if not chart.square and len(x):
+                near = np.convolve((x >= 0) & (x <= area.width()), np.ones(3))[1:-1] > 0
+                x, y = x[near], y[near]
+            paint_series(painter, x, y, foot, each.colour(theme), each.style)
+        if chart.excuse:
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, chart.excuse)
 
 
 class ChartView(QWidget):
@@ -140,12 +151,7 @@ class ChartView(QWidget):
         self._axes = {side: _Axis(side, maxTickLength=3) for side in ("bottom", "left")}
         self.plot = pyqtgraph.PlotWidget(axisItems=self._axes, enableMenu=False)
         self._box = self.plot.getViewBox()
-        self._marker = pyqtgraph.InfiniteLine()
-        self._origin = [pyqtgraph.InfiniteLine(0, angle) for angle in (0, 90)]
-        self._excuse = pyqtgraph.TextItem(anchor=(0.5, 0.5))
-        self._items: list[
-            tuple[tuple[str, Style], list[Any]]
-        ] = []  # a curve, symbols or both for each series
+        self._curves = _Curves(self._box)
         self._set_up()
         self._recolour()
 
@@ -159,13 +165,13 @@ class ChartView(QWidget):
         self.plot.setMinimumHeight(110)
         self.plot.getPlotItem().setContentsMargins(0, 6, 14, 0)
         self._box.disableAutoRange()
-        for item in (*self._origin, self._marker, self._excuse):
-            self._box.addItem(item, ignoreBounds=True)
         font = small(self.font())
         for each in (self.legend, self.caption):  # a change of theme would undo `setFont`
             each.setStyleSheet(f"font-size: {font.pointSizeF():.1f}pt")
         for axis in self._axes.values():
             axis.label.setFont(font)
+            for item in (axis, axis.label):
+                item.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickTextOffset=3, hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
         line = QFontMetrics(font).height()
@@ -194,15 +200,11 @@ class ChartView(QWidget):
             self._axes["left"].setLabel(chart.y.label)
             self._box.setAspectLocked(chart.square)
             self._zoom = chart.zoom
-            for line in self._origin:
-                line.setVisible(chart.square)
         self.chart = chart
         self.title.setText(chart.title)
         self.caption.setText(chart.caption)
         self.caption.setVisible(bool(chart.caption) or chart.square)
-        self._marker.setVisible(chart.marker is not None)
         self.setToolTip("" if chart.marker is None else "Scroll to zoom around the cursor")
-        self._marker.setValue(chart.marker or 0.0)
         self.export.setEnabled(not chart.excuse)
         self._redraw()
 
@@ -214,49 +216,15 @@ class ChartView(QWidget):
         if self.chart is None:
             return
         theme, chart = colours(), self.shown
-        series, (low, high) = chart.series, chart.y.range
         self._box.setRange(xRange=chart.x.range, yRange=chart.y.range, padding=0)
-        self._excuse.setText(chart.excuse)
-        self._excuse.setPos(sum(chart.x.range) / 2, (low + high) / 2)
+        self._curves.chart = chart
+        self._curves.update()
         named = (each for each in self.chart.series if each.name)
         self.legend.describe([(each.name, each.colour(theme), each.style) for each in named])
-        looks = [(each.colour(theme), each.style) for each in series]
-        if looks != [look for look, _ in self._items]:
-            for item in (item for _, items in self._items for item in items):
-                self._box.removeItem(item)
-            self._items = [(look, self._add(*look)) for look in looks]
-        foot = low - (high - low) / 20  # silence lies hundreds of decibels down, and would be slow to draw
-        for each, (_, items) in zip(series, self._items, strict=True):
-            y = each.y if self.chart.square else np.maximum(each.y, foot)
-            for item in items:
-                if isinstance(item, pyqtgraph.PlotCurveItem):
-                    item.setData(
-                        each.x, y, connect="finite", **({"fillLevel": foot} if each.style.filled else {})
-                    )
-                else:
-                    item.setData(each.x[np.isfinite(y)], y[np.isfinite(y)])
-
-    def _add(self, colour: str, style: Style) -> list[Any]:
-        items = []
-        if style.width or style.filled:
-            brush = _ink(colour, style) if style.filled else None
-            items.append(pyqtgraph.PlotCurveItem(pen=_pen(colour, style), brush=brush, antialias=True))
-            items[0].setSegmentedLineMode("on" if style.width > 1 and not style.dashes else "off")
-        if style.symbol:
-            items.append(pyqtgraph.ScatterPlotItem(antialias=True, **_symbol(colour, style)))
-        for item in items:
-            self._box.addItem(item, ignoreBounds=True)
-        return items
 
     def _recolour(self) -> None:
         theme = colours()
         self.plot.setBackground(theme.panel)
-        self._box.setBackgroundColor(theme.field)
-        self._box.setBorder(theme.line)
-        self._marker.setPen(_ink(theme.text, Style(opacity=0.45)))
-        for line in self._origin:
-            line.setPen(theme.line)
-        self._excuse.setColor(theme.muted)
         for axis in self._axes.values():
             axis.setPen(theme.line)
             axis.setTickPen(theme.muted)
