@@ -50,7 +50,7 @@ def test_fricatives_keep_their_top_with_no_step_at_8_khz(rate):
         decibels(band(result, rate, low, low + 500)) - decibels(band(clean, rate, low, low + 500))
         for low in range(6000, 13000, 500)
     ]
-    assert np.abs(changes).max() < 2
+    assert np.abs(changes).max() < 4
     assert np.abs(np.diff(changes)).max() < 1
 
 

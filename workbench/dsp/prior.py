@@ -8,9 +8,10 @@ from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
 from workbench.dsp.jit import kernel
 from workbench.dsp.prior_features import BINS, CELLS, GROUP, describe, surrounding_mean
-from workbench.dsp.prior_filter import apply_taps
+from workbench.dsp.prior_filter import TAPS, apply_taps
 from workbench.dsp.prior_network import Network, shipped
 
+_KNEE = f32(0.05)  # gains under this are pushed further down, so that the noise that stays is steady
 _BAND = 8  # bins that share a gain above the network's band, as its own top cells do
 _GUIDES = 8  # the top cells, 6 to 8 kHz, which say whether there is speech above them
 _BLENDED = 4  # bands over which the network's gain gives way to the statistical one
@@ -23,6 +24,7 @@ def estimate_speech(
     """For spectra by `prior_framing`. `first_frame` lets overlapping blocks group their frames alike."""
     lead = first_frame % GROUP
     taps = (network or shipped()).taps(describe(noisy, framing, lead))[lead:]
+    _deepen(taps)
     estimate = np.empty_like(noisy)
     apply_taps(taps, noisy, estimate)
     if framing.bins > BINS + 1:
@@ -31,17 +33,28 @@ def estimate_speech(
 
 
 @kernel
+def _deepen(taps: Floats) -> None:
+    for m in range(len(taps)):
+        row = taps[m].ravel()
+        for c in range(CELLS):
+            share = (f32(1) + _KNEE) * row[c] / (row[c] + _KNEE)
+            for tap in range(TAPS):
+                row[tap * CELLS + c] *= share
+
+
+@kernel
 def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -> None:
-    """Wiener's gain over the noise floor, as far as the network lets the band below through."""
+    """Wiener's gain over the noise floor, but no more than the network gives the band below."""
     first, width = 2 * (BINS + 1), 2 * _BAND  # in real and imaginary parts
     power = _band_powers(noisy, first, width)
     inverse_floor = _inverse_floor(power, lead)
     gains = np.empty(power.shape[1], f32)
     for m in range(len(noisy)):
         below, now, inverse = taps[m, 0], power[m], inverse_floor[(lead + m) // GROUP]
-        guide = min(f32(1), f32(1.5 / _GUIDES) * below[CELLS - _GUIDES :].sum())
+        guide = below[CELLS - _GUIDES :].sum() / f32(_GUIDES)
         for band in range(len(gains)):
-            gains[band] = guide * max(f32(0), f32(1) - _OVERESTIMATE / (now[band] * inverse[band] + TINY))
+            wiener = f32(1) - _OVERESTIMATE / (now[band] * inverse[band] + TINY)
+            gains[band] = min(max(wiener, f32(0)), guide)
         for band in range(min(_BLENDED, len(gains))):
             gains[band] += (below[CELLS - 1] - gains[band]) * f32(1 - (band + 1) / (_BLENDED + 1))
         parts, out = noisy[m, first:], estimate[m, first:]

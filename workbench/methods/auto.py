@@ -18,7 +18,7 @@ class Settings(MethodSettings):
         return prior_framing(rate)
 
 
-DEFAULTS = PAPER = Settings(max_reduction_db=30)
+DEFAULTS = PAPER = Settings(max_reduction_db=40)
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
