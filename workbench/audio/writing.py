@@ -10,6 +10,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from workbench.arrays import Floats
+from workbench.audio.resampling import resampled
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files import atomic
 
@@ -62,7 +63,7 @@ def write(
     notes, clipped = [], 0
     blocks = _blocks(chunks, channels)
     if (stored_rate := _nearest_rate(kind, rate)) != rate:
-        blocks = _resampled(blocks, rate, stored_rate, channels)
+        blocks = resampled(blocks, rate, stored_rate, channels)
         notes.append(f"{path} was resampled to {stored_rate} Hz, as its format does not hold {rate} Hz.")
 
     with atomic(path) as partial:
@@ -106,14 +107,6 @@ def _blocks(chunks: Iterable[Floats], channels: int) -> Iterator[Floats]:
         samples = np.ascontiguousarray(chunk, np.float32).reshape(-1, channels)
         for start in range(0, len(samples), BLOCK_FRAMES):
             yield samples[start : start + BLOCK_FRAMES]
-
-
-def _resampled(blocks: Iterable[Floats], rate: int, new_rate: int, channels: int) -> Iterator[Floats]:
-    import soxr
-
-    stream = soxr.ResampleStream(rate, new_rate, channels)
-    yield from map(stream.resample_chunk, blocks)
-    yield stream.resample_chunk(np.empty((0, channels), np.float32), last=True)
 
 
 def _encoded(block: Floats, subtype: str) -> NDArray[Any]:

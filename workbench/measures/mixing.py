@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-import soxr
 
 from workbench.arrays import Doubles, Floats
 from workbench.audio.reading import load
+from workbench.audio.resampling import resampled
 from workbench.audio.track import ArrayTrack, MixedTrack, StoredTrack, Track
 from workbench.audio.writing import write
 from workbench.dsp.framing import Framing, power
@@ -161,12 +161,9 @@ def _excerpt(recording: Track, speech: Track, frames: int, random: np.random.Gen
     spare = recording.frames - needed
     start = int(random.integers(spare + 1 if spare >= 0 else recording.frames))
     chunks = recording.chunks(start, start + needed) if spare >= 0 else _looped(recording, start, needed)
-    resampler = soxr.ResampleStream(recording.rate, speech.rate, speech.channels)
-    for chunk in chunks:
-        if recording.channels != speech.channels:
-            chunk = np.repeat(chunk.mean(axis=1, keepdims=True), speech.channels, axis=1)
-        yield resampler.resample_chunk(chunk)
-    yield resampler.resample_chunk(np.zeros((0, speech.channels), np.float32), last=True)
+    if recording.channels != speech.channels:
+        chunks = (np.repeat(chunk.mean(axis=1, keepdims=True), speech.channels, axis=1) for chunk in chunks)
+    return resampled(chunks, recording.rate, speech.rate, speech.channels)
 
 
 def _looped(recording: Track, start: int, frames: int) -> Iterator[Floats]:

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
-import soxr
-
 from workbench.arrays import Floats
 from workbench.audio.reading import load
+from workbench.audio.resampling import resampled
 from workbench.audio.track import StoredTrack, Track
 from workbench.dsp.align import delay
 
@@ -35,10 +33,7 @@ def conform(path: Path, like: Track) -> tuple[Track, float, list[str]]:
 
 
 def _resampled(track: Track, rate: int) -> Track:
-    resampled = StoredTrack(rate, track.channels, 0)
-    stream = soxr.ResampleStream(track.rate, rate, track.channels)
-    for chunk in track.chunks():
-        resampled.write(resampled.frames, stream.resample_chunk(chunk))
-    nothing = np.zeros((0, track.channels), np.float32)
-    resampled.write(resampled.frames, stream.resample_chunk(nothing, last=True))
-    return resampled
+    stored = StoredTrack(rate, track.channels, 0)
+    for chunk in resampled(track.chunks(), track.rate, rate, track.channels):
+        stored.write(stored.frames, chunk)
+    return stored

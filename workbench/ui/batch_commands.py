@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.batch.order import Order, command_line
 from workbench.errors import WorkbenchError
 from workbench.methods.recipe import Recipe
-from workbench.project.pane import MethodPane
+from workbench.project.pane import MethodPane, estimates_pitch
 from workbench.ui import dialogs
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def install(window: "MainWindow") -> None:
         reference = recording.reference.path if wants_reference and recording.reference else None
         line = command_line(Order((recording.path,), target, recipe, reference=reference))
         QGuiApplication.clipboard().setText(line)
-        if recording.pitch_edits and hasattr(recipe.settings, "pitch"):
+        if recording.pitch_edits and estimates_pitch(recipe):
             window.notice.warn("Copied, without your pitch edits: export the track, and add pitch=FILE.")
         else:
             window.notice.tell(f"Copied: {line}")

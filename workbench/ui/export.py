@@ -1,12 +1,10 @@
 """Exporting a pane's sound."""
 
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QVBoxLayout
 
 from workbench.arrays import Floats
@@ -16,6 +14,7 @@ from workbench.project.recording import Range, Recording
 from workbench.ui import dialogs
 from workbench.ui.forms import Choice, form_layout
 from workbench.ui.widgets import button, clock, label
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -44,8 +43,7 @@ class Export:
 
         def chunks() -> Iterator[Floats]:
             for chunk in track.chunks(start, stop):
-                if QThread.currentThread().isInterruptionRequested():
-                    raise CancelledError
+                stop_if_cancelled()
                 yield chunk
 
         return write(self.path, chunks(), track.rate, track.channels, self.subtype, stop - start)

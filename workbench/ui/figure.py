@@ -1,12 +1,11 @@
 """The panes as a figure for paper. Lengths are in pixels of 1/96 inch, as on a screen."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF, Qt, QThread
+from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter, QPen
 
 from workbench.errors import WorkbenchError
@@ -144,7 +143,7 @@ class Figure:
                 f"This figure is too large at {dpi:g} dpi; lower its size or its resolution."
             )
         for _ in catch_up(recording):
-            _stop_if_cancelled()
+            stop_if_cancelled()
         pictures = [LAYERS[each.layer].picture(recording, each, display.window_ms) for each in self._panes]
         canvas = Canvas(view.time, view.band, display.frequency == "mel", 1, self._pane_height, titled=True)
         scenes = [Scene(recording, pane, canvas, display) for pane in self._panes]
@@ -162,7 +161,7 @@ class Figure:
                 raise WorkbenchError(f"The pane {recording.label(scene.pane)} has nothing to draw. {why}")
             tiles, coverage = Tiles(), Coverage.of(picture, view.time, canvas.device_size[0])
             for index in coverage.indices:
-                _stop_if_cancelled()
+                stop_if_cancelled()
                 tiles.compute(coverage, index)
             if (sheet := tiles.sheet(coverage)) is None:
                 raise WorkbenchError(f"This figure is too large at {dpi:g} dpi; lower its resolution.")
@@ -261,8 +260,3 @@ def _upright(painter: QPainter, x: float, height: float, text: str, short: str |
     painter.rotate(-90)
     painter.drawText(QRectF(-200, 0, 400, _LINE), _Align.AlignCenter, text if fits else short or "")
     painter.restore()
-
-
-def _stop_if_cancelled() -> None:
-    if QThread.currentThread().isInterruptionRequested():
-        raise CancelledError
