@@ -228,3 +228,18 @@ def test_a_reference_is_shown_and_can_give_the_pitch(user, tmp_path, monkeypatch
     user.settle()
     assert user.pane_view("Reference").plot.settled
     assert user.pane("M-SD").result.progress == 1
+
+
+def test_a_file_opens_again_only_if_it_has_changed(user, tmp_path):
+    user.open(tmp_path / "talk.wav")
+    user.open(write_recording(tmp_path, seconds=1))
+    assert [each.track.duration for each in user.window.session.recordings] == [3, 1]
+
+
+def test_a_narrow_window_keeps_its_main_buttons(user):
+    user.window.resize(900, 600)
+    user.settle()
+    commands = user.window.commands
+    assert all(
+        commands.toolbar.widgetForAction(commands[each]).isVisible() for each in ("Clean up", "Export")
+    )

@@ -38,12 +38,17 @@ class View:
     maximised: Pane | None = None
 
 
+def _modified(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
 class Recording:
     """Making one reads the file's header alone; `decode` does the rest."""
 
     def __init__(self, path: Path, name: str | None = None) -> None:
         self.file = AudioFile(path)
         self.path, self.name = path.absolute(), name or path.name
+        self._modified = _modified(path)
         self.track: Track = self.file.track
         self.decoded = False
         self.peaks = Peaks(self.track.frames)
@@ -53,6 +58,13 @@ class Recording:
         self.marks: tuple[Mark, ...] = ()
         self.pitch_edits: Edits = ()
         self.view = View(self.noisy, self.opening_view())
+
+    def is_of(self, path: Path, reference: Path | None) -> bool:
+        """Whether opening these files again would give nothing new."""
+        same_reference = reference is None or (
+            self.reference is not None and self.reference.path == reference
+        )
+        return same_reference and path.absolute() == self.path and _modified(path) == self._modified
 
     def opening_view(self) -> Range:
         duration = self.track.duration

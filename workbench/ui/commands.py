@@ -41,6 +41,7 @@ class Commands:
         self.toolbar.setMovable(False)
         self.toolbar.setIconSize(QSize(18, 18))
         self.toolbar.toggleViewAction().setVisible(False)
+        self._worded: list[QToolButton] = []
         self._tool_ends: dict[str, QAction] = {}
         for group in TOOLBAR:
             if group is None:
@@ -118,6 +119,16 @@ class Commands:
         if text:
             action.setIconText(text)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            if group != "finish":
+                self._worded.append(button)
+
+    def fit_toolbar(self, width: int) -> None:
+        """In a narrow window the words go, so that Clean up and Export stay in sight."""
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self._worded:
+                button.setToolButtonStyle(style)
+            if self.toolbar.sizeHint().width() <= width:
+                return
 
     def update(self) -> None:
         for action, (enabled, checked) in self._conditions.items():

@@ -63,11 +63,9 @@ class Session(QObject):
             if index == len(paths):
                 return afterwards()
             path = paths[index]
-            if known := next((each for each in self.recordings if each.path == path.absolute()), None):
-                if name or reference is None or (known.reference and known.reference.path == reference):
-                    self.show(known)
-                    return open_from(index + 1)
-                self.close(known)
+            if known := next((each for each in self.recordings if each.is_of(path, reference)), None):
+                self.show(known)
+                return open_from(index + 1)
 
             def then(step: Callable[..., object]) -> Callable[[object], None]:
                 def both(value: object) -> None:

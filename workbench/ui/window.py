@@ -5,7 +5,15 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
@@ -216,6 +224,9 @@ class MainWindow(QMainWindow):
             dock.setVisible(wanted and recording is not None)
         self.show_title()
         self.stack.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.commands.fit_toolbar(self.width())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
