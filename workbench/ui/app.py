@@ -1,7 +1,9 @@
 """Starts the window."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 from collections.abc import Iterator
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 def application() -> QApplication:
     """The one application object, ready for windows whose workers run Python."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores
+    if platform.libc_ver()[0] == "glibc":  # M_ARENA_MAX: or each worker's heap hoards a block's freed arrays
+        ctypes.CDLL(None).mallopt(-8, 1)
     made = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(made, QApplication)
     made.setApplicationName("speech-workbench")
