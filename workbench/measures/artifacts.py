@@ -30,13 +30,10 @@ MARGIN_S = 0.16  # what has to be heard on each side of a stretch, to judge its 
 TOP_HZ = 8000.0
 
 # Sizes are (frames, bins), at 16 ms and 31 Hz.
-_PEAK, _SURROUNDINGS, _MASKERS, _PATCH = (5, 5), (15, 19), (3, 65), (3, 3)
-_FRAMES_OFF, _BINS_OFF = np.abs(np.indices(_SURROUNDINGS).T - np.array(_SURROUNDINGS) // 2).T
-_RING = (_FRAMES_OFF > 2) | (_BINS_OFF > 2)
-_BEFORE_AND_AFTER = _RING & (_FRAMES_OFF <= 4) & (_BINS_OFF <= 2)
-_ISOLATION_DB = 13.0  # of a musical peak over its ring's mean, which steady noise all but never reaches
+_PEAK, _FADE, _SURROUNDINGS, _MASKERS, _PATCH = (5, 5), (9, 5), (15, 19), (3, 65), (3, 3)
+_ISOLATION_DB = 14.0  # of a musical peak over the noise around it, which steady noise all but never reaches
 _FADE_DB = 6.0  # within 48 ms each way
-_CHANCE_DB = 11.5  # over the input's median: what noise reaches by chance; a higher peak was recorded
+_CHANCE_DB = 9.5  # over the input's noise: what noise reaches by chance; a higher peak was recorded
 _MASKING_DB = 15.0  # this much more sound within 1 kHz hides a peak
 _ERROR_DB = 10.0  # from the clean level
 _LEAST_LOSS_DB = 15.0  # over the quietest level, for speech to be missed
@@ -65,27 +62,28 @@ def find(
     bins, scale = framing.bins_below(TOP_HZ), np.float32(4 / framing.window.sum() ** 2)
     before, after = (power(framing.analyse(each), bins) * scale for each in (noisy, processed))
     speech = None if clean is None else power(framing.analyse(clean), bins) * scale
-    judged = np.zeros(after.shape, bool)
     # Frames at the very ends see a mirrored signal, and the outermost bins are real: both peak by chance.
-    judged[
-        max(1, margin // framing.hop) : min(len(after) - 2, -((margin - len(noisy)) // framing.hop)), 1:-1
-    ] = 1
-    quietest = _ratio(quietest_db)
-    found = [_musical(before, after, speech, judged & (after > quietest), framing)]
-    if speech is not None:
-        ridges = _ridges(speech)
-        before, after, speech = (_mean(each, _PATCH) + TINY for each in (before, after, speech))
-        lost = ridges & (speech > after * _ratio(_ERROR_DB)) & (speech > quietest * _ratio(_LEAST_LOSS_DB))
-        left = (
-            (after > speech * _ratio(_ERROR_DB))
-            & (after > quietest)
-            & (after * _ratio(_UNTOUCHED_DB) > before)
-        )
-        found += [
-            _regions(kind, mask & judged, after, speech, framing)
-            for kind, mask in ((LOST, lost), (LEFTOVER, left))
-        ]
-    return np.concatenate(found)
+    first, stop = max(1, margin // framing.hop), min(len(after) - 2, framing.count(len(noisy) - margin) - 1)
+    judged, quietest = np.zeros(after.shape, bool), _ratio(quietest_db)
+    judged[first:stop, 1:-1] = True
+    musical = _musical(before, after, speech, judged & (after > quietest), framing)
+    if speech is None:
+        return musical
+    lost, left = judged & _ridges(speech), judged & ~_covered(musical, after.shape, framing)
+    before, after, speech = (_mean(each, _PATCH) + TINY for each in (before, after, speech))
+    lost &= (speech > after * _ratio(_ERROR_DB)) & (speech > quietest * _ratio(_LEAST_LOSS_DB))
+    left &= (after > speech * _ratio(_ERROR_DB)) & (after > quietest)
+    left &= after * _ratio(_UNTOUCHED_DB) > before
+    regions = (_regions(*each, after, speech, framing) for each in ((LOST, lost), (LEFTOVER, left)))
+    return np.concatenate([musical, *regions])
+
+
+def _covered(peaks: Spots, shape: tuple[int, ...], framing: Framing) -> Flags:
+    """The cells of musical peaks, which are not to be counted again."""
+    centres = np.zeros(shape, bool)
+    frames, bins = np.rint([peaks["seconds"] / framing.hop_s, peaks["hz"] / framing.bin_hz]).astype(int)
+    centres[frames, bins] = True
+    return scipy.ndimage.maximum_filter(centres, _PEAK)
 
 
 def _ratio(db: float) -> np.float32:
@@ -108,18 +106,21 @@ def _around(powers: Floats, frames: Any, bins: Any, size: tuple[int, int]) -> Fl
     return np.lib.stride_tricks.sliding_window_view(padded, size)[frames, bins]
 
 
+def _background(powers: Floats, frames: Any, bins: Any) -> Floats:
+    """The mean power of the noise around some places, by its median, which nearby speech hardly moves."""
+    cells = _around(powers, frames, bins, _SURROUNDINGS).reshape(-1, np.prod(_SURROUNDINGS))
+    return np.median(cells, axis=1) / np.log(2) + TINY
+
+
 def _musical(before: Floats, after: Floats, speech: Floats | None, judged: Flags, framing: Framing) -> Spots:
     """Short peaks that stand alone in the output, where the input had nothing that noise would not have."""
     frames, bins = np.nonzero(judged & (after == scipy.ndimage.maximum_filter(after, _PEAK)))
-    peaks, nearby = after[frames, bins], _around(after, frames, bins, _SURROUNDINGS)
-    isolation = peaks / (nearby[:, _RING].mean(axis=1) + TINY)
-    alone = isolation > _ratio(_ISOLATION_DB)
-    frames, bins, peaks, nearby, isolation = (
-        each[alone] for each in (frames, bins, peaks, nearby, isolation)
-    )
-    noise = np.median(_around(before, frames, bins, _SURROUNDINGS)[:, _RING], axis=1)
-    musical = before[frames, bins] < noise * _ratio(_CHANCE_DB)
-    musical &= peaks > nearby[:, _BEFORE_AND_AFTER].max(axis=1) * _ratio(_FADE_DB)
+    peaks = after[frames, bins]
+    short = peaks > _around(after, frames, bins, _FADE)[:, [0, 1, -2, -1]].max(axis=(1, 2)) * _ratio(_FADE_DB)
+    frames, bins, peaks = frames[short], bins[short], peaks[short]
+    isolation = peaks / _background(after, frames, bins)
+    musical = isolation > _ratio(_ISOLATION_DB)
+    musical &= before[frames, bins] < _background(before, frames, bins) * _ratio(_CHANCE_DB)
     musical &= peaks * _ratio(_MASKING_DB) > _around(after, frames, bins, _MASKERS).sum(axis=(1, 2))
     if speech is not None:
         musical &= peaks > speech[frames, bins] * _ratio(_ERROR_DB)

@@ -32,7 +32,8 @@ def noise_level(powers: Any, rate: int, window_ms: float) -> NDArray[Any]:
 
 @lru_cache(8)
 def display_framing(rate: int, window_ms: float) -> Framing:
-    return Framing.timed(rate, window_ms, 0.75, "hann")
+    """The panes' window, padded so that a spectrum is smooth."""
+    return Framing.timed(rate, window_ms, 0.5, "hann", padding=4)
 
 
 def quietest_db(recording: Recording) -> float:

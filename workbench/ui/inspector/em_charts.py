@@ -20,11 +20,9 @@ def charts(probe: Probe) -> tuple[Chart, Chart]:
     steps = Axis("Iteration", (0, LEAST_ITERATIONS)), Axis("Rise (nats per sample)")
     likelihood = Chart("Log-likelihood, from the start", *steps)
     envelopes = Chart("Speech envelope", Axis(FREQUENCY_LABEL, probe.band), Axis(LEVEL_LABEL, probe.levels))
-    if subject is None:
-        excuse = "Add an EM pane to see its iterations."
+    if not (subject and subject.result and (rows := probe.inner(subject.result, _NEEDS))):
+        excuse = (subject.pane.problem or "Working…") if subject else "Add an EM pane to see its iterations."
         return replace(likelihood, excuse=excuse), replace(envelopes, excuse=excuse)
-    if not (subject.result and (rows := probe.inner(subject.result, _NEEDS))):
-        return replace(likelihood, excuse="Working…"), replace(envelopes, excuse="Working…")
     history = em.history(rows, rows, 0, subject.result.run.framing.bin_hz, LEAST_ITERATIONS)
     likelihood = _likelihood(likelihood, history, subject.ink)
     behind = [
@@ -44,7 +42,7 @@ def _likelihood(empty: Chart, history: em.History, ink: int | str) -> Chart:
     return replace(
         empty,
         x=replace(empty.x, range=(-0.5, max(LEAST_ITERATIONS, len(gains) - 1) + 0.5)),
-        y=replace(empty.y, range=(-0.05 * top, top)),
+        y=replace(empty.y, range=(min(0.0, float(gains.min())) - 0.05 * top, top)),
         series=[
             Series("Log-likelihood", ink, PATH, counts, gains),
             Series("Made the sound", "text", RING, counts[used], gains[used]),

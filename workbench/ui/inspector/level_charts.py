@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from workbench.dsp.framing import Framing, power
+from workbench.dsp.framing import power
 from workbench.project.levels import ar_envelope, ar_names, decibels, noise_level, tone_level
 from workbench.ui.inspector.chart import DASHED, DOTS, DOTTED, Axis, Chart, Series, around
 from workbench.ui.inspector.probe import Probe, Subject
 
 LEVEL_LABEL, FREQUENCY_LABEL = "Level (dB)", "Frequency (Hz)"
 WIDEST_S = 1.2
+_CLEAREST_HZ = 1600  # across a narrow dock, this keeps the harmonics apart
 
 
 def spectrum(probe: Probe) -> Chart:
@@ -20,12 +21,12 @@ def spectrum(probe: Probe) -> Chart:
     if subject := probe.having("mean"):
         series.append(_harmonics(probe, subject))
     axes = Axis(FREQUENCY_LABEL, probe.band), Axis(LEVEL_LABEL, probe.levels)
-    return Chart(f"Spectrum at {probe.when}", *axes, series, marker=probe.hz, zoom=0.4)
+    zoom = min(1.0, _CLEAREST_HZ / (probe.band[1] - probe.band[0]))
+    return Chart(f"Spectrum at {probe.when}", *axes, series, marker=probe.hz, zoom=zoom)
 
 
 def frame_levels(probe: Probe, subject: Subject) -> Series:
-    framing = Framing.timed(probe.rate, probe.window_ms, 0.5, "hann", padding=4)
-    centre = round(probe.seconds * probe.rate)
+    framing, centre = probe.display, round(probe.seconds * probe.rate)
     samples = probe.samples(subject.track, centre - framing.hop, centre + framing.hop)
     if samples is None:
         return Series(subject.name, subject.ink, subject.style)
@@ -64,7 +65,7 @@ def over_time(probe: Probe) -> Chart:
     """McCallum and Guillemin's Fig. 8."""
     in_view = probe.time[0] <= probe.seconds <= probe.time[1]
     start, stop = around(probe.seconds, WIDEST_S, probe.time if in_view else (0, probe.noisy.duration))
-    hop = max(1, min(probe.display.hop, round((stop - start) * probe.rate / 100)))
+    hop = max(1, min(probe.display.hop // 2, round((stop - start) * probe.rate / 100)))
     centres = range(int(start * probe.rate) // hop * hop, int(stop * probe.rate) + hop + 1, hop)
     times = np.array(centres) / probe.rate
     series = [

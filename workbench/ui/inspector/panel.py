@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
+from workbench.project.inner import InnerBlock
 from workbench.project.pictures import LEVEL
 from workbench.ui import dialogs
 from workbench.ui.inspector import em_charts, level_charts, paper, phase_charts
@@ -48,8 +50,10 @@ class Inspector(QTabWidget):
         self.setCornerWidget(self.state)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumWidth(48 * self.fontMetrics().horizontalAdvance("0"))
-        self._soon = QTimer(self, singleShot=True, interval=0, timeout=self._start)
-        self._rested = QTimer(self, singleShot=True, interval=_REST_MS, timeout=self._fetch)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._start)
+        self._rested = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rested.timeout.connect(self._fetch)
         session, view = window.session, window.view
         for signal in (
             view.cursor_changed,
@@ -86,7 +90,7 @@ class Inspector(QTabWidget):
         return "Playhead", (view.now.playhead, self._hz)
 
     def _renew(self) -> None:
-        self._failed = False
+        self._failed, self._latest = False, None
         self._follow()
 
     def _follow(self) -> None:
@@ -97,8 +101,7 @@ class Inspector(QTabWidget):
         window, recording = self._window, self._window.session.current
         if not self._stale or self._failed or window.workers.busy(self) or self.visibleRegion().isEmpty():
             return
-        if recording is None or not recording.decoded or not recording.track.frames:
-            self._latest = None
+        if recording is None or not recording.track.frames:
             return
         self._stale, display, page = False, window.preferences.display, self.tabText(self.currentIndex())
         low, high = Shading.of(LEVEL, recording, display).shown
@@ -120,12 +123,8 @@ class Inspector(QTabWidget):
     def _fetch(self) -> None:
         workers, lacking = self._window.workers, self._latest.lacking if self._latest else []
         if lacking and not workers.busy((self, "inner")):
-            computed = lambda: (block.compute(names) and None for block, names in lacking)  # noqa: E731
-            workers.stream((self, "inner"), computed, done=self._fetched, failed=self._fail)
-
-    def _fetched(self) -> None:
-        self._latest = None
-        self._follow()
+            work = partial(starmap, InnerBlock.compute, lacking)
+            workers.stream((self, "inner"), work, done=self._renew, failed=self._fail)
 
     def _fail(self, problem: str) -> None:
         self._failed = True

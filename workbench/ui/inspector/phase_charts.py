@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.dsp.framing import Framing
-from workbench.project.layers import has
 from workbench.project.levels import decibels
 from workbench.project.recording import Range
 from workbench.project.result import Result
@@ -43,8 +42,8 @@ def this_bin(probe: Probe) -> Chart:
     if subject is None:
         return _plane("This bin", unit, [], excuse="Add a method's pane to see its estimate.")
     maps = ("noisy", "estimate", "noise", "mean", "prior_snr", "presence")
-    rows = probe.inner(subject.result, [name for name in maps if has(subject.pane, name)])
-    title, caption, found = f"{subject.name} at {probe.when}", "", {}
+    rows = probe.inner(subject.result, [name for name in maps if name in subject.inner])
+    title, caption, found = f"{subject.name} at {probe.when}", subject.pane.problem or "Working…", {}
     if rows and subject.result:
         framing = subject.result.run.framing
         index = min(round(probe.hz / framing.bin_hz), framing.bins - 1)
@@ -59,7 +58,7 @@ def this_bin(probe: Probe) -> Chart:
         _points("", "text", FAINT, [*(mean or [0]), *noisy]),
         _points("Observed Y", "muted", Style(symbol="s", size=9), noisy),
     ]
-    if has(subject.pane, "mean"):
+    if "mean" in subject.inner:
         series.append(_points("Mean μ", "accent", Style(symbol="d", size=12), mean))
     if probe.reference:
         series.append(_points("Reference", "text", RING, clean))
@@ -92,7 +91,7 @@ def harmonic_path(probe: Probe) -> Chart:
     title, unit, subject = "A harmonic's path", "% FS", probe.having("mean")
     if subject is None:
         return _plane(title, unit, [], excuse="Add an M-SD pane to follow a harmonic.")
-    hop = probe.display.length // 2
+    hop = probe.display.hop
     start, stop = (round(each * probe.rate / hop) * hop for each in _stretch(probe))
     centres, result = range(start, stop + 1, hop), subject.result
     times = np.array(centres) / probe.rate

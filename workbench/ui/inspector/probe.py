@@ -10,7 +10,6 @@ from workbench.audio.track import Track
 from workbench.dsp.framing import Framing
 from workbench.engine import Rows
 from workbench.project.inner import InnerBlock
-from workbench.project.layers import has
 from workbench.project.levels import display_framing
 from workbench.project.pane import MethodPane, Pane
 from workbench.project.recording import Range, Recording
@@ -28,7 +27,8 @@ class Subject:
     ink: int | str
     style: Style
     track: Track | None
-    result: Result | None
+    result: Result | None = None
+    inner: tuple[str, ...] = ()  # the maps and traces that its method has
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,12 @@ class Probe:
     @classmethod
     def of(cls, recording: Recording, point: tuple[float, float], levels: Range, window_ms: float) -> "Probe":
         view, reference = recording.view, recording.reference
-        subjects = [Subject(reference, "Reference", "text", AREA, reference.track, None)] if reference else []
+        subjects = [Subject(reference, "Reference", "text", AREA, reference.track)] if reference else []
         for place, pane in enumerate(recording.panes):
             if pane is not reference:
                 style = BOLD if pane is view.chosen and pane is not recording.noisy else LINE
-                result = pane.result if isinstance(pane, MethodPane) else None
-                subjects.append(Subject(pane, recording.label(pane), place, style, pane.track, result))
+                method = (pane.result, pane.recipe.method.inner) if isinstance(pane, MethodPane) else ()
+                subjects.append(Subject(pane, recording.label(pane), place, style, pane.track, *method))
         return cls(
             *point,
             subjects,
@@ -90,7 +90,7 @@ class Probe:
             for among in (chosen, self.subjects)
             for value in values
             for each in among
-            if has(each.pane, value)
+            if value in each.inner
         )
         return next(found, None)
 

@@ -139,13 +139,15 @@ class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self._zoom = 1.0  # the share of the x axis that is shown, around the marker
+        self._zoom: float | None = None  # the user's, instead of the chart's
         self.title, self.caption, self.legend = Elided("heading"), Elided("muted"), Legend()
         self.legend.toggled.connect(self._redraw)
-        self.export = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=QSize(14, 14))
+        self.export = QToolButton()
+        self.export.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.export.setToolTip("Export this plot as PNG, SVG or PDF")
         self.export.setAccessibleName(self.export.toolTip())
         self.export.setFixedSize(24, 22)
+        self.export.setStyleSheet("padding: 0")
         self.export.clicked.connect(self.export_wanted)
         decorate(self.export, "export", "muted")
         self._axes = {side: _Axis(side, maxTickLength=3) for side in ("bottom", "left")}
@@ -192,14 +194,13 @@ class ChartView(QWidget):
     def shown(self) -> Chart:
         """The chart as the user has it: zoomed, and less the hidden series."""
         assert self.chart
-        return self.chart.without(self.legend.hidden).zoomed(self._zoom)
+        return self.chart.without(self.legend.hidden).zoomed(self._zoom or self.chart.zoom)
 
     def present(self, chart: Chart) -> None:
         if self.chart is None:
             self._axes["bottom"].setLabel(chart.x.label)
             self._axes["left"].setLabel(chart.y.label)
             self._box.setAspectLocked(chart.square)
-            self._zoom = chart.zoom
         self.chart = chart
         self.title.setText(chart.title)
         self.caption.setText(chart.caption)
@@ -209,8 +210,10 @@ class ChartView(QWidget):
         self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom = min(max(self._zoom * 0.8 ** (event.angleDelta().y() / 120), _CLOSEST), 1.0)
-        self._redraw()
+        if self.chart:
+            zoom = (self._zoom or self.chart.zoom) * 0.8 ** (event.angleDelta().y() / 120)
+            self._zoom = min(max(zoom, _CLOSEST), 1.0)
+            self._redraw()
 
     def _redraw(self) -> None:
         if self.chart is None:
