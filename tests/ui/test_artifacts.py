@@ -40,6 +40,7 @@ def test_a_difference_reads_out_and_follows_the_other_pane(user):
     pane = user.pane("M-SPU")
     user.key("2")
     user.choose("Show the difference from", "Noisy")
+    assert user.pane_view(pane).plot.sheet is None
     user.window.session.set_recipe(pane, pane.recipe.changed(max_reduction_db=6))
     user.settle()
     sheet = user.pane_view(pane).plot.sheet

@@ -32,6 +32,7 @@ class Plot(QWidget):
         self._painted: QPixmap | None = None
         self._drag: gestures.Drag | None = None
         self._stale = self._broken = False
+        self._layer = pane.layer, pane.other
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -55,7 +56,9 @@ class Plot(QWidget):
         """Paint afresh: the view, the pane or its sound has changed."""
         if not self._shown:
             return
-        scene = self.scene
+        scene, layer = self.scene, (self.pane.layer, self.pane.other)
+        if layer != self._layer:  # the old picture must not stand under the new title
+            self._layer, self.sheet = layer, None
         picture = LAYERS[self.pane.layer].picture(self._recording, self.pane, scene.display.window_ms)
         self._coverage = (
             Coverage.of(picture, scene.canvas.time, scene.canvas.device_size[0]) if picture else None
