@@ -20,6 +20,7 @@ RATE, SECONDS, SPEAKERS = 8000, 6, 90
 NOISES = ("babble", "cafe", "car", "street", "train", "traffic", "crowd", "bus", "urban")
 SNRS_DB = (5, 10, 15, 20, 0)
 COUNTS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 40)
+GOOD_ENOUGH_DB = 0.02  # the minimum is flat, so take the fewest iterations that come this near it
 EDGES_DB = (-5, 0, 5, 10, 15, 20, 25)
 # Hz → dB: about the response of the telephone handset (IRS) that the paper's recordings went through.
 HANDSET = {0: -70, 50: -52, 100: -32, 200: -12, 300: -6, 400: -2, 600: 0, 3250: 0, 3500: -8, 3650: -70}
@@ -68,7 +69,8 @@ def main(training):
     for index, edge in enumerate((-np.inf, *EDGES_DB)):
         means = values[classes == index].mean(axis=0)
         harmless = (means <= means[0]).all(axis=1)  # neither distortion may grow
-        best = COUNTS[np.where(harmless, means.sum(axis=1), np.inf).argmin()]
+        costs = np.where(harmless, means.sum(axis=1), np.inf)
+        best = COUNTS[np.argmax(costs < costs.min() + GOOD_ENOUGH_DB)]
         if best != last:
             schedule[edge] = last = best
         print(

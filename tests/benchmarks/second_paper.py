@@ -99,8 +99,8 @@ Optimized EM is below A2 in **{wins[0]} of {len(rows)}** conditions for SDn, and
 {their_lead[0]:.2f} dB and {their_lead[1]:.2f} dB.
 
 The paper credits that lead to the iterations. Here they change SDn by {-by_iterating[0]:+.2f} dB (lower in
-{helped[0]} of the conditions) and SDu by {-by_iterating[1]:+.2f} dB (lower in {helped[1]}). The rest is due to
-the start, which the paper leaves open. Ours is the speech power that A2 expects, which lies above the power
+{helped[0]} of the conditions) and SDu by {-by_iterating[1]:+.2f} dB (lower in {helped[1]}). The rest is due
+to the start, which the paper leaves open. Ours is the speech power that A2 expects, which lies above the power
 of A2's output wherever A2 is unsure.
 
 The iteration counts were fitted on other speech and noise, by estimated frame SNR: {schedule},
@@ -154,8 +154,8 @@ over the sentences, and PESQ is raw. The paper's figure is in brackets.
 {markdown(["In the paper's table, in both noises", "Here, in"], verdicts)}
 
 The paper gives no settings for A1 or A2, so both are reconstructions. The rows below, in car noise, show how
-far the composite scores hang on the two floors that it leaves open, and how EM's scores move with each
-iteration while its likelihood rises.
+far the composite scores hang on the two floors that it leaves open, and how EM's scores move with the
+iterations, while its likelihood rises. Why the paper's plain EM keeps so much more of its SNR is not known.
 
 {markdown(["Method", *MEASURES], probes)}"""
 
@@ -241,9 +241,9 @@ def likelihoods(corpus):
     return f"""### The likelihood
 
 Over {PLAIN} iterations on that sentence, the likelihood of equation (2) falls at some step in
-**{sum(exact)} of {len(heard)}** frames. Its usual shorthand, −½·Σ(log S + |Y|²/S) over the DFT's bins, dips in
-{sum(rough)} of them, because {FRAMING.size} bins miss part of a sharp resonance. Summed over the frames, the
-shorthand falls at {np.sum(np.diff(np.sum(on_grid, axis=0)) < 0)} of the {PLAIN} steps."""
+**{sum(exact)} of {len(heard)}** frames. Its usual shorthand, −½·Σ(log S + |Y|²/S) over the DFT's bins, dips
+in {sum(rough)} of them, because {FRAMING.size} bins miss part of a sharp resonance. Summed over the frames,
+the shorthand falls at {np.sum(np.diff(np.sum(on_grid, axis=0)) < 0)} of the {PLAIN} steps."""
 
 
 def section(corpus: Path, images: Path) -> str:

@@ -1,7 +1,7 @@
 """A2: the generalized-gamma amplitude estimator (Erkelens et al., 2007) on Hendriks' noise tracker."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy import float32 as f32
@@ -19,6 +19,8 @@ PAPER_HOP_S = 0.016
 
 @dataclass(frozen=True)
 class Settings(StatisticalSettings):
+    margin_s: ClassVar[float] = 1.5
+
     alpha: float = setting(
         0.98,
         0.5,

@@ -20,7 +20,7 @@ Rows = dict[str, NDArray[Any]]
 
 BLEND_HZ = 500
 # Estimated frame SNR in dB → iterations from there up; none below. tests/benchmarks/em_schedule.py fits it.
-SCHEDULE = {5: 2, 25: 1}
+SCHEDULE = {5: 1, 10: 2, 20: 5, 25: 1}
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Settings(a2.Settings):
     )
 
 
-DEFAULTS = Settings(frame_ms=40, nu=1.0, p=32, q=24)
+DEFAULTS = Settings(frame_ms=40, nu=1.0, p=32, q=16)
 PAPER = Settings(max_reduction_db=None, noise="hendriks", frame_ms=25, window="hann")
 
 
