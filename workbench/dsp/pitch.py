@@ -18,10 +18,11 @@ _HOP, _SIZE = 128, 384  # samples at BAND_RATE
 _STEPS = 48  # candidates in an octave
 _TOOTH_HZ = 60  # half the width of the comb's teeth, at most
 _DECAY = 0.7  # harmonic l counts l^−0.7: the penalty on many harmonics, which sub-octaves need
-_FLOOR = 1.5e-4  # a bin this far under the loudest frame within a second counts as noise
+_FLOOR = 4e-4  # a bin this far under the loudest frame within a second counts as noise
 
 # The terms of a path, in the units of the salience.
-_UNVOICED = 1.5  # what a frame earns without a pitch
+_UNVOICED = f32(1.3)  # what a frame earns without a pitch
+_CHANCE = f32(9)  # and how much more when full of sound: a loud fricative has high peaks by chance
 _SWITCH = f32(1.5)  # between voiced and unvoiced
 _GLIDE = f32(0.09)  # for each candidate passed, up to _REACH of them
 _REACH = 10
@@ -52,12 +53,34 @@ def estimate(
     active = voice_activity(powers, noise_power, framing)
     floors = _FLOOR * _loudest_within(powers.sum(axis=1), round(1 / framing.hop_s))
     # In groups of eight frames, each product is too small for BLAS to start threads beside the engine's.
-    heard = np.zeros((-(-len(powers) // 8), 8, len(frequencies)), np.float32)
-    _log_snr(powers, noise_power, floors, heard.reshape(-1, len(frequencies)))
+    heard = np.zeros((-(-len(powers) // 8) * 8, len(frequencies)), np.float32)
+    filled = _log_snr(powers, noise_power, floors, heard)
     comb = _comb(low_hz, high_hz, len(frequencies))
-    salience = (heard @ comb).reshape(-1, comb.shape[1])[: len(powers)]
-    steps = _best_path(salience, active, f32(-100 if in_all_speech else _UNVOICED))
-    return PitchTrack(np.arange(len(steps)) * framing.hop_s, f32(low_hz) * np.exp2(steps / f32(_STEPS)))
+    salience = (heard.reshape(-1, 8, len(frequencies)) @ comb).reshape(-1, comb.shape[1])[: len(powers)]
+    unvoiced = np.full_like(filled, -100) if in_all_speech else _UNVOICED + _CHANCE * filled**3
+    steps = _best_path(salience, active, unvoiced)
+    hz = f32(low_hz) * np.exp2(steps / f32(_STEPS))
+    _refine(hz, heard)
+    return PitchTrack(np.arange(len(hz)) * framing.hop_s, hz)
+
+
+@kernel
+def _refine(hz: Floats, heard: Floats) -> None:
+    """Least squares over the harmonics' own peaks, each weighted by how far it stands out."""
+    bin_hz = f32(BAND_RATE / _SIZE)
+    for m in np.flatnonzero(hz > 0):
+        row, spacing, shift, total = heard[m], hz[m] / bin_hz, f32(0), f32(1)
+        for order in range(1, int((len(row) - 3) / spacing) + 1):
+            expected = f32(order) * spacing
+            k = int(expected)
+            k += row[k + 1] > row[k]
+            curvature = f32(2) * row[k] - row[k - 1] - row[k + 1]
+            if row[k] > max(row[k - 1], row[k + 1], f32(1)):
+                peak = f32(k) + (row[k + 1] - row[k - 1]) / (f32(2) * curvature)
+                weight = (row[k] - f32(1)) * (row[k] - f32(1)) * f32(order)
+                shift += weight * (peak - expected)
+                total += weight * f32(order)
+        hz[m] += shift / total * bin_hz
 
 
 def _loudest_within(levels: Floats, reach: int) -> Floats:
@@ -78,16 +101,23 @@ def _comb(low_hz: float, high_hz: float, bins: int) -> Floats:
 
 
 @kernel
-def _log_snr(powers: Floats, noise: Floats, floors: Floats, heard: Floats) -> None:
-    """log(1 + SNR) in each bin. The log keeps one formant from deciding alone."""
+def _log_snr(powers: Floats, noise: Floats, floors: Floats, heard: Floats) -> Floats:
+    """Fill `heard` with log(1 + SNR), so that no formant decides alone. Return how full each frame is."""
+    filled = np.empty(len(powers), np.float32)
+    weights = (1 / (10 + np.arange(powers.shape[1]))).astype(np.float32)
+    weights /= weights.sum()
     for m in range(len(powers)):
-        row, noise_row, out, floor = powers[m], noise[m], heard[m], floors[m] + TINY
+        row, noise_row, out, floor, total = powers[m], noise[m], heard[m], floors[m] + TINY, f32(0)
         for k in range(len(row)):
-            out[k] = log(f32(1) + row[k] / (noise_row[k] + floor))
+            snr = row[k] / (noise_row[k] + floor)
+            out[k] = log(f32(1) + snr)
+            total += weights[k] * snr / (f32(4) + snr)
+        filled[m] = total
+    return filled
 
 
 @kernel
-def _best_path(salience: Floats, active: Flags, unvoiced: f32) -> Floats:
+def _best_path(salience: Floats, active: Flags, unvoiced: Floats) -> Floats:
     """Viterbi over the candidates and an unvoiced state: each frame's candidate, in fractions, or NaN."""
     frames, count = salience.shape
     # The best total that ends in each candidate, less the best that ends unvoiced. Row 0 is the start.
@@ -100,7 +130,7 @@ def _best_path(salience: Floats, active: Flags, unvoiced: f32) -> Floats:
         _spread(first, 3, second)
         _spread(second, 6, first)
         now, glided, gains = totals[m + 1, _REACH:], first[_REACH:], salience[m]
-        entry, rest = max(peaks[m] - _LEAP, -_SWITCH), max(peaks[m] - _SWITCH, f32(0)) + unvoiced
+        entry, rest = max(peaks[m] - _LEAP, -_SWITCH), max(peaks[m] - _SWITCH, f32(0)) + unvoiced[m]
         for c in range(count):
             now[c] = max(glided[c], entry) + gains[c] - rest
         peaks[m + 1] = _largest(now)

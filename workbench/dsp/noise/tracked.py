@@ -11,6 +11,8 @@ from workbench.dsp.jit import kernel
 
 _SPEECH_SNR = 10 ** (15 / 10)  # assumed wherever speech is present
 _START_S = 3.0
+_RARE = f32(0.1)  # a bin that so seldom looks like noise may hold noise that has risen,
+_CREEP = f32(0.7)  # so its level creeps up, by some 15 dB a second
 
 
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
@@ -72,4 +74,5 @@ def _follow(power: Floats, smoothing: f32, patience: f32, level: Floats, mean_ab
         absence = f32(1 + _SPEECH_SNR) / (f32(1 + _SPEECH_SNR) + ratio)
         mean_absence[k] = patience * mean_absence[k] + (f32(1) - patience) * absence
         absence = max(absence, f32(0.01) if mean_absence[k] < f32(0.01) else f32(0))  # never stall
-        level[k] = max(level[k] + (f32(1) - smoothing) * absence * (power[k] - level[k]), TINY)
+        creep = _CREEP * level[k] if mean_absence[k] < _RARE else f32(0)
+        level[k] = max(level[k] + (f32(1) - smoothing) * (absence * (power[k] - level[k]) + creep), TINY)
