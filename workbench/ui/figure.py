@@ -23,6 +23,7 @@ from workbench.ui.panes.mark_painting import MarkPainter
 from workbench.ui.panes.overlays import Scene
 from workbench.ui.panes.shading import Shading
 from workbench.ui.preferences import Display
+from workbench.ui.workers import stop_if_cancelled
 
 FORMATS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG"}
 MOST_PIXELS = 60e6
