@@ -100,7 +100,7 @@ Optimized EM is below A2 in **{wins[0]} of {len(rows)}** conditions for SDn, and
 
 The paper credits that lead to the iterations. Here they change SDn by {-by_iterating[0]:+.2f} dB (lower in
 {helped[0]} of the conditions) and SDu by {-by_iterating[1]:+.2f} dB (lower in {helped[1]}). The rest is due
-to the start, which the paper leaves open. Ours is the speech power that A2 expects, which lies above the power
+to the start, which the paper leaves open. Ours is the speech power that A2 expects, which is above the power
 of A2's output wherever A2 is unsure.
 
 The iteration counts were fitted on other speech and noise, by estimated frame SNR: {schedule},

@@ -19,7 +19,7 @@ from workbench.dsp.lpc import add_products, envelope, solve
 
 Counts = NDArray[np.intp]
 
-_BATCH = 64  # fits the cache, and is too small for BLAS to start threads of its own
+_BATCH = 64  # fits the cache; at the usual orders it is also too small for BLAS to start threads
 _ROUNDING = 1e-13  # more than the cosine series can lose at a sharp resonance, so that it stays positive
 _WHITE_FLOOR = 1e-10  # keeps the equations solvable for a pure tone or an empty band
 
