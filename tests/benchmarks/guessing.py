@@ -20,7 +20,7 @@ def false_share(kind, listeners, recordings, conditions, runs):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 4000
+    runs = int(sys.argv[1]) if sys.argv[1:] else 3000
     print("| Listeners | Recordings | Conditions |", *(f"{kind.name} |" for kind in KINDS.values()))
     for case in CASES:
         shares = [f"{100 * false_share(kind, *case, runs):.1f} %" for kind in KINDS]

@@ -62,7 +62,7 @@ def test_a_planted_preference_is_found(kind, words, listeners):
 @pytest.mark.parametrize("kind", KINDS)
 def test_guessing_is_significant_in_about_5_percent_of_runs(kind):
     runs = 1000
-    assert 0.025 < false_share(kind, 1, 8, 2, runs) < scipy.stats.binom.ppf(0.99, runs, 0.05) / runs
+    assert 0.025 < false_share(kind, 1, 8, 2, runs) <= 0.05
 
 
 @pytest.mark.parametrize(("listeners", "unit"), [(1, "recording"), (3, "recording"), (5, "listener")])
@@ -92,6 +92,17 @@ def test_always_favouring_the_second_is_no_preference():
     results = Results(plan, [sit(plan, "Ann", lambda trial: [3])])
     assert (results.comparisons[0].estimate.value, results.comparisons[0].p) == (0, 1)
     assert findings(results)[0].startswith("No difference was shown")
+
+
+def test_a_p_just_under_the_usual_level_is_called_borderline():
+    plan, gaps = on_paper(MUSHRA, recordings=3), [10, 14, 21]
+    sitting = sit(
+        plan, "Ann", lambda trial: [100 - gaps[trial.item] * (name == "One") for name in trial.stimuli]
+    )
+    assert findings(Results(plan, [sitting])) == [
+        "Two may be better than One, but it is borderline "
+        "(15.0 points, 95 % interval 1.2 to 28.8, p = 0.043)."
+    ]
 
 
 def test_two_recordings_support_no_claim():

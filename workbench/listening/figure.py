@@ -60,7 +60,7 @@ def draw(figure: Figure, results: Results, inks: Inks) -> None:
         _draw_scale(axes, results.kind, scale, inks)
         _draw_rows(axes, _rows(results, scale), inks)
     unit = "listener" if results.over_listeners else "recording"
-    caption = "Share" if results.kind == ABX else "Mean"
+    caption = "Share of right answers" if results.kind == ABX else "Mean"
     caption += " with its 95 % interval" + f"; each small dot is one {unit}" * (results.kind != ABX)
     figure.supxlabel(caption, color=inks.muted, fontsize=8.5)
 
@@ -97,7 +97,7 @@ def _draw_scale(axes: Axes, kind: str, name: str, inks: Inks) -> None:
     axes.tick_params("x", labelsize=9, labelcolor=inks.muted)
     if kind == ABX:
         axes.set_xticks(np.linspace(0, 1, 5), ["0 %", "25 %", "50 %", "75 %", "100 %"])
-        words = {0.5: "Guessing", 0.97: "All right"}
+        words = {0.5: "Guessing", 0.94: "Always right"}
     elif kind == MUSHRA:
         axes.set_xticks(range(0, 101, 20))
         words = dict(zip(range(10, 100, 20), scale.labels, strict=True))
@@ -120,6 +120,6 @@ def _draw_rows(axes: Axes, rows: list[_Row], inks: Inks) -> None:
             [estimate.low, estimate.high], [place] * 2, color=ink, linewidth=2.5, solid_capstyle="round"
         )
         axes.plot(estimate.value, place, "o", color=ink, markersize=9, markeredgecolor=inks.paper)
-    names = [textwrap.fill(row.name, 34, max_lines=2, placeholder="…") for row in rows]
+    names = [textwrap.fill(row.name, 42, max_lines=2, placeholder="…") for row in rows]
     axes.set_yticks(range(len(rows)), names, parse_math=False)
     axes.set_ylim(len(rows) - 0.4, -0.6)

@@ -4,7 +4,7 @@ import math
 
 from workbench.listening.kinds import ABX, MUSHRA, P835, PREFERENCE, SCALES
 from workbench.listening.results import Comparison, Results
-from workbench.listening.statistics import FEWEST_PAIRS, SIGNIFICANCE
+from workbench.listening.statistics import FEWEST_PAIRS, SIGNIFICANCE, T_SIGNIFICANCE
 
 YOU = "You"  # the listener of a quick check
 SPELT_OUT = 3  # more comparisons without a finding than this share one sentence
@@ -21,10 +21,11 @@ def findings(results: Results) -> list[str]:
         ]
     sentence = _abx_finding if results.kind == ABX else _rated_finding
     shown = [sentence(results, each) for each in results.comparisons if each.significant]
-    others = [sentence(results, each) for each in results.comparisons if not each.significant]
+    shown += [sentence(results, each) for each in results.comparisons if each.borderline]
+    others = [sentence(results, each) for each in results.comparisons if each.corrected_p >= SIGNIFICANCE]
     if len(others) > SPELT_OUT:
-        subject = f"The other {len(others)} comparisons" if shown else f"The {len(others)} comparisons"
-        others = [f"{subject} showed no difference, which does not mean that there is none."]
+        subject = f"the other {len(others)} comparisons" if shown else f"any of the {len(others)} comparisons"
+        others = [f"No difference was shown in {subject}, which does not mean that there is none."]
     return shown + others
 
 
@@ -40,11 +41,11 @@ def caveats(results: Results) -> list[str]:
 
 
 def p_text(p: float) -> str:
-    """With enough digits to see on which side of 0.05 it lies."""
+    """With enough digits to see on which side of a threshold it lies."""
     if math.isnan(p):
         return ""
     p = min(p, 0.049) if p < SIGNIFICANCE else p
-    return "< 0.001" if p < 0.001 else f"{p:.{3 if p < 0.01 or 0.045 <= p < 0.055 else 2}f}"
+    return "< 0.001" if p < 0.001 else f"{p:.{3 if p < 0.01 or T_SIGNIFICANCE <= p < 0.055 else 2}f}"
 
 
 def number_text(value: float, digits: int) -> str:
@@ -95,6 +96,10 @@ def _rated_finding(results: Results, comparison: Comparison) -> str:
     gap, low, high = (number_text(value, score_digits(results)) for value in values)
     evidence = f"95 % interval {low} to {high}, {_p_clause(comparison)}"
     aspect = f" for {SCALES[comparison.scale].name.lower()}" if results.kind == P835 else ""
+    if comparison.borderline:
+        return (
+            f"{better} may be better than {worse}{aspect}, but it is borderline ({gap} points, {evidence})."
+        )
     if not comparison.significant:
         return f"No difference was shown between {better} and {worse}{aspect} ({gap} points, {evidence})."
     who = results.listeners[0] if len(results.listeners) == 1 else f"The {len(results.listeners)} listeners"

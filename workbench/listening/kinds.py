@@ -104,7 +104,7 @@ KINDS = {
     ),
     P835: Kind(
         "P.835",
-        "How are speech, background and the whole?",
+        "How good are speech and background?",
         "You will hear each sample three times, and rate one thing each time: the speech alone, the "
         "background alone, and last the whole. Read the question first, since its order changes halfway, "
         "and listen to the end.",

@@ -13,6 +13,7 @@ from workbench.listening.ratings import Rating, ratings_of, screen
 from workbench.listening.sitting import Sitting, read_sittings, same_listener
 from workbench.listening.statistics import (
     SIGNIFICANCE,
+    T_SIGNIFICANCE,
     Estimate,
     binomial_test,
     holm,
@@ -44,7 +45,11 @@ class Comparison:
 
     @property
     def significant(self) -> bool:
-        return self.corrected_p < SIGNIFICANCE
+        return self.corrected_p < (SIGNIFICANCE if self.scale == "ABX" else T_SIGNIFICANCE)
+
+    @property
+    def borderline(self) -> bool:
+        return self.corrected_p < SIGNIFICANCE and not self.significant
 
 
 class Results:
@@ -69,7 +74,8 @@ class Results:
 
     @classmethod
     def read(cls, plan: Plan) -> "Results":
-        return cls(plan, *read_sittings(plan))
+        sittings, problems = read_sittings(plan)
+        return cls(plan, [each for each in sittings if each.answers], problems)
 
     def name(self, sitting: Sitting) -> str:
         """One listener's sittings go under the name as first typed."""

@@ -8,6 +8,8 @@ import numpy as np
 import scipy
 
 SIGNIFICANCE = 0.05
+# On a few whole-number ratings the t-test is only approximate: at 0.05, guessing passes it in up to 6.5 %.
+T_SIGNIFICANCE = 0.04
 FEWEST_PAIRS = 3
 
 

@@ -12,9 +12,9 @@ Key = Qt.Key
 
 
 def cleanness(sound):
-    """From 0 to 1 as the pauses fall from −25 to −65 dB."""
+    """From 0 to 1 as the pauses fall from −38 to −52 dB."""
     powers = np.square(sound[: len(sound) // 320 * 320]).reshape(-1, 320).mean(axis=1)
-    return float(np.interp(10 * np.log10(np.percentile(powers, 20) + 1e-12), [-65, -25], [1, 0]))
+    return float(np.interp(10 * np.log10(np.percentile(powers, 20) + 1e-12), [-52, -38], [1, 0]))
 
 
 class Listener:

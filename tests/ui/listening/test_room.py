@@ -102,6 +102,10 @@ def test_a_vanished_device_and_a_lost_stimulus_get_messages_and_cost_no_answer(v
     listener.speakers.unplug()
     listener.page.tick()
     assert listener.room.notice.message.text().startswith("Playback stopped")
+    listener.room.notice.message.setFocus()
+    listener.press(Key.Key_B)
+    assert listener.page.audition.current == 1
+    listener.page.setFocus()
     plan.folder.joinpath("stimuli").rename(plan.folder / "moved")
     listener.answer()
     assert ".wav" in listener.room.notice.message.text()

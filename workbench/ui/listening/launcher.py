@@ -19,7 +19,8 @@ from workbench.ui import dialogs
 from workbench.ui.listening import LAST_TEST
 from workbench.ui.listening.room import Room
 from workbench.ui.listening.setup import SetupDialog
-from workbench.ui.listening.sources import material, named_panes, stop_if_cancelled
+from workbench.ui.listening.sources import material, named_panes
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -43,7 +44,7 @@ class Launcher(QObject):
         folder = unused_folder(checks, f"{datetime.now():%Y-%m-%d %H.%M.%S}")
         window.workers.call(
             self,
-            lambda: render(folder, design, materials, level_db=None, progress=lambda _: stop_if_cancelled()),
+            lambda: render(folder, design, materials, level_db=None, progress=stop_if_cancelled),
             lambda plan: self._enter(plan, lambda room: room.sit(new_sitting(plan, YOU))),
         )
 

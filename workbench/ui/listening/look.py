@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from workbench.ui.theme import colours
 from workbench.ui.widgets import button, label
@@ -16,7 +16,8 @@ def style_sheet() -> str:
         #bar {{ background: {ink.panel}; border-bottom: 1px solid {ink.line}; }}
         #card {{ background: {ink.panel}; border: 1px solid {ink.line}; border-radius: 10px; }}
         QLabel[kind="body"] {{ font-size: 11pt; }}
-        QLabel[kind="finding"] {{ font-size: 11pt; font-weight: 600; }}
+        QLabel[kind="verdict"] {{ font-size: 14pt; font-weight: 600; }}
+        QLabel[kind="strong"] {{ font-size: 11pt; font-weight: 600; }}
         QLineEdit {{ padding: 7px 10px; }}
         QPushButton[kind="primary"] {{ padding: 8px 22px; }}
         QPushButton[kind="stimulus"] {{ font-size: 14pt; font-weight: 600; border-radius: 8px; padding: 0; }}
@@ -26,6 +27,7 @@ def style_sheet() -> str:
         QPushButton[kind="answer"] {{ border-radius: 8px; padding: 8px 4px; }}
         QPushButton[kind="answer"]:checked {{ border: 2px solid {ink.accent}; }}
         QTableWidget {{ border: none; background: transparent; }}
+        QTableWidget::item {{ padding: 2px 5px; border-bottom: 1px solid {ink.window}; }}
     """
 
 
@@ -33,6 +35,12 @@ def quiet_button(text: str, clicked: Callable[[], object], kind: str = "") -> QP
     """One that leaves the keyboard to its page."""
     made = button(text, clicked, kind)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def text_field(purpose: str, longest: int) -> QLineEdit:
+    made = QLineEdit(placeholderText=purpose, maxLength=longest)
+    made.setAccessibleName(purpose)
     return made
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.listening.audition import Audition
@@ -12,10 +12,10 @@ from workbench.listening.kinds import KINDS
 from workbench.listening.plan import Plan
 from workbench.listening.sitting import Sitting, same_listener
 from workbench.ui.icons import decorate
-from workbench.ui.listening.look import centred, column, fill_page, quiet_button, row
+from workbench.ui.listening.look import centred, column, fill_page, quiet_button, row, text_field
 from workbench.ui.listening.panels import Key, Keys
 from workbench.ui.listening.timeline import Timeline
-from workbench.ui.widgets import button, label
+from workbench.ui.widgets import button, frame, label
 
 NARROW = 620
 
@@ -25,9 +25,9 @@ def describe_length(trials: int, minutes: int) -> str:
 
 
 def card(*parts: QWidget) -> QFrame:
-    frame = QFrame(objectName="card")
-    column(frame, *parts, spacing=10, margin=22)
-    return frame
+    made = frame("card")
+    column(made, *parts, spacing=10, margin=22)
+    return made
 
 
 class Page(QWidget):
@@ -43,6 +43,9 @@ class Page(QWidget):
 
     def leave(self) -> None:
         """It is about to go."""
+
+    def recolour(self) -> None:
+        """The theme has changed."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         held_enter = event.isAutoRepeat() and event.key() in (Key.Key_Return, Key.Key_Enter)
@@ -105,9 +108,7 @@ class GreetingPage(Page):
         super().__init__("")
         kind = KINDS[plan.design.kind]
         self._unfinished = {same_listener(each.listener): each for each in unfinished}
-        self.name = QLineEdit(
-            placeholderText="Your name, or any label", accessibleName="Your name", maxLength=80
-        )
+        self.name = text_field("Your name, or any label", 80)
         self.name.textChanged.connect(self._review)
         self.name.setText(name or (unfinished[-1].listener if unfinished else ""))
         self.name.selectAll()
@@ -169,9 +170,8 @@ class FarewellPage(Page):
         super().__init__("Show the results")
         where = centred(str(sitting.path.absolute()), "muted")
         where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.another = button("Next listener", next_listener)
+        self.another = button("Next listener", next_listener, "link")
         self.another.setAutoDefault(True)
-        self.another.setMinimumHeight(self.onward.sizeHint().height())
         fill_page(
             self,
             NARROW,

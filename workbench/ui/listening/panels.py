@@ -60,9 +60,9 @@ class ChoicePanel(Panel):
             answer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             number = f"{value:+d}".replace("-", "−") if value and scale.low < 0 else str(value)
             lines = (
-                [centred(text, "finding")]
+                [centred(text, "strong")]
                 if scale_name == "ABX"
-                else [centred(number, "finding"), centred(text)]
+                else [centred(number, "strong"), centred(text)]
             )
             column(answer, *lines, spacing=0, margin=8).setStretch(1, 1)
             answer.setFixedHeight(self.fontMetrics().lineSpacing() * (2 if scale_name == "ABX" else 4) + 22)
@@ -72,7 +72,7 @@ class ChoicePanel(Panel):
         players, answers = row(None, *self.players, None, spacing=14), row(None, *self.answers.values(), None)
         for index in range(len(self.answers)):
             answers.setStretch(index + 1, 1000)
-        column(self, None, players, answers, None, spacing=40)
+        column(self, players, answers, spacing=36).setContentsMargins(0, 20, 0, 0)
         self._bind(scale_name)
 
     def _bind(self, scale_name: str) -> None:

@@ -20,7 +20,7 @@ from workbench.ui import dialogs
 from workbench.ui.listening.look import column, fill_page, row
 from workbench.ui.listening.pages import Page, card
 from workbench.ui.theme import colours
-from workbench.ui.widgets import button, label
+from workbench.ui.widgets import Elided, button, frame, label
 
 CSV = {".csv": "CSV"}
 
@@ -35,7 +35,7 @@ class ResultsPage(Page):
         self.results, self.keys = results, {}
         self.onward.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         sentences = findings(results)
-        self.findings = [_text(each, "title" if len(sentences) == 1 else "finding") for each in sentences]
+        self.findings = [_text(each, "verdict" if len(sentences) == 1 else "body") for each in sentences]
         self.canvas = FigureCanvasQTAgg(Figure()) if results.shown else None
         self.tables: dict[str, QTableWidget] = {}
         self.exports = {
@@ -52,17 +52,17 @@ class ResultsPage(Page):
             self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.canvas.wheelEvent = QEvent.ignore  # type: ignore[method-assign]
             parts.append(card(self.canvas))
-            self._draw()
+            self.recolour()
         for table in tables(results, {}):
             self.tables[table.title] = _table_widget()
             parts.append(card(label(table.title, "heading"), self.tables[table.title]))
-        content, self._scroller = QWidget(objectName="room"), QScrollArea(widgetResizable=True)
+        content, self._scroller = frame("room"), QScrollArea(widgetResizable=True)
         buttons = [button(text, self._exporter(*how)) for text, how in self.exports.items()]
         for each in buttons:
             each.setEnabled(bool(results.shown))
         self.onward.setProperty("kind", "")
-        heading = label(f"{design.title}   ·   {KINDS[design.kind].name}", "heading")
-        heading.setMinimumWidth(1)
+        heading = Elided("heading")
+        heading.setText(f"{KINDS[design.kind].name}   ·   {design.title}")
         fill_page(content, 1000, row(heading, None, *buttons, self.onward, spacing=8), *parts, None)
         self._scroller.setWidget(content)
         column(self, self._scroller)
@@ -73,16 +73,12 @@ class ResultsPage(Page):
         for table in tables(self.results, objective):
             _fill(self.tables[table.title], table)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "canvas", None):
-            self._draw()
-
-    def _draw(self) -> None:
-        assert self.canvas
-        ink = colours()
-        inks = figure.Inks(ink.panel, ink.text, ink.muted, ink.line, ink.accent)
-        figure.draw(self.canvas.figure, self.results, inks)
-        self.canvas.update()
+    def recolour(self) -> None:
+        if self.canvas:
+            ink = colours()
+            inks = figure.Inks(ink.panel, ink.text, ink.muted, ink.line, ink.accent)
+            figure.draw(self.canvas.figure, self.results, inks)
+            self.canvas.draw_idle()
 
     def _exporter(
         self, name: str, kinds: dict[str, str], write: Callable[[Results, Path], None]
@@ -105,7 +101,8 @@ def _text(text: str, kind: str) -> QLabel:
 
 
 def _table_widget() -> QTableWidget:
-    widget = QTableWidget(showGrid=False)
+    widget = QTableWidget()
+    widget.setShowGrid(False)
     widget.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     widget.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -119,13 +116,8 @@ def _table_widget() -> QTableWidget:
 def _fill(widget: QTableWidget, table: Table) -> None:
     widget.setRowCount(len(table.rows))
     widget.setColumnCount(len(table.header))
-    widest = (
-        table.header[-1]
-        if table.header[-1] in WORDY
-        else "Against"
-        if "Against" in table.header
-        else "Condition"
-    )
+    modes = QHeaderView.ResizeMode
+    wide = {"Condition", "Against", "Counted", "Comment"}
     for place, heading in enumerate(table.header):
         side = Qt.AlignmentFlag.AlignLeft if heading in WORDY else Qt.AlignmentFlag.AlignRight
         items = [QTableWidgetItem(text) for text in (heading, *(each[heading] for each in table.rows))]
@@ -134,8 +126,6 @@ def _fill(widget: QTableWidget, table: Table) -> None:
         widget.setHorizontalHeaderItem(place, items[0])
         for index, item in enumerate(items[1:]):
             widget.setItem(index, place, item)
-        mode = (
-            QHeaderView.ResizeMode.Stretch if heading == widest else QHeaderView.ResizeMode.ResizeToContents
-        )
+        mode = modes.Stretch if heading in wide else modes.ResizeToContents
         widget.horizontalHeader().setSectionResizeMode(place, mode)
     widget.updateGeometry()

@@ -23,43 +23,47 @@ from workbench.ui.app import application
 from workbench.ui.bars import Notice
 from workbench.ui.listening import look
 from workbench.ui.listening.pages import FarewellPage, GreetingPage, Page, VolumePage
-from workbench.ui.listening.sources import stop_if_cancelled
 from workbench.ui.listening.trial_page import TrialPage
 from workbench.ui.play_commands import fill_devices
 from workbench.ui.preferences import Preferences
-from workbench.ui.widgets import label
-from workbench.ui.workers import Workers
+from workbench.ui.widgets import frame, label
+from workbench.ui.workers import Workers, stop_if_cancelled
 
 
 class Room(QFrame):
     left = Signal()
 
     def __init__(self, plan: Plan, preferences: Preferences, backend: Backend | None = None) -> None:
-        super().__init__(objectName="room", windowTitle="Listening test")
+        super().__init__()
+        self._colours = theme.colours()
+        self.setObjectName("room")
+        self.setWindowTitle("Listening test")
         self.plan, self.player, self.workers = plan, Player(backend, cross_fade=False), Workers(self)
         self.player.device = preferences.text("device") or None
         self.stage, self.notice = label(kind="heading"), Notice()
-        self.progress = QProgressBar(textVisible=False, maximum=plan.trial_count, maximumWidth=220)
+        self.progress = QProgressBar(textVisible=False, maximum=plan.trial_count)
+        self.progress.setFixedWidth(160)
         self.page = Page("")
-        self.devices = QMenu(self)
-        self.devices.aboutToShow.connect(self.devices.clear)
-        self.devices.aboutToShow.connect(partial(fill_devices, self.devices, self.player, preferences))
-        output = QToolButton(text="&Output", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        output.setMenu(self.devices)
-        leave = QToolButton(text="Leave (Esc)")
+        self._column = look.column(self, self._bar(preferences), self.notice, spacing=0)
+        self.setWindowIcon(icons.application_icon())
+        self.setStyleSheet(look.style_sheet())
+        self.resize(1040, 660)
+
+    def _bar(self, preferences: Preferences) -> QFrame:
+        bar, devices, output, leave = frame("bar"), QMenu(self), QToolButton(), QToolButton()
+        devices.aboutToShow.connect(devices.clear)
+        devices.aboutToShow.connect(partial(fill_devices, devices, self.player, preferences))
+        output.setMenu(devices)
+        output.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         leave.clicked.connect(self.close)
-        for tool, icon in ((output, "headphones"), (leave, "close")):
+        for tool, text, icon in ((output, "&Output", "headphones"), (leave, "Leave (Esc)", "close")):
+            tool.setText(f" {text}")
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             icons.decorate(tool, icon)
-        bar = QFrame(objectName="bar")
-        look.column(bar, look.row(self.stage, self.progress, None, output, leave, spacing=12))
-        bar.layout().setContentsMargins(18, 7, 10, 7)  # type: ignore[union-attr]
-        self._column = look.column(self, bar, self.notice, spacing=0)
-        self.setWindowIcon(icons.application_icon())
-        self._colours = theme.colours()
-        self.setStyleSheet(look.style_sheet())
-        self.resize(1040, 660)
+        parts = look.row(self.stage, self.progress, None, output, leave, spacing=12)
+        look.column(bar, parts).setContentsMargins(18, 7, 10, 7)
+        return bar
 
     def greet(self, name: str = "") -> None:
         unfinished = [each for each in read_sittings(self.plan)[0] if not each.finished]
@@ -95,7 +99,7 @@ class Room(QFrame):
         self._turn_to(page, "Results", self.greet)
         page.saved.connect(self.notice.tell)
         if page.results.shown:
-            score = partial(objective_scores, plan, lambda _: stop_if_cancelled())
+            score = partial(objective_scores, plan, stop_if_cancelled)
             self.workers.call("scores", score, page.show_scores, self.notice.warn)
 
     def _enrol(self, page: GreetingPage) -> Sitting:
@@ -156,15 +160,15 @@ class Room(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.close()
+        elif not self.page.isAncestorOf(self.focusWidget()):  # after a click on a message, say
+            self.page.keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_colours", None) not in (
-            None,
-            theme.colours(),
-        ):
+        if event.type() == QEvent.Type.PaletteChange and self._colours is not theme.colours():
             self._colours = theme.colours()
             self.setStyleSheet(look.style_sheet())
             icons.recolour(self)
+            self.page.recolour()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if isinstance(self.page, TrialPage):

@@ -28,8 +28,9 @@ from workbench.listening.statistics import FEWEST_PAIRS
 from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
 from workbench.ui.listening.pages import describe_length
-from workbench.ui.listening.sources import material, named_panes, portable_recipes, stop_if_cancelled
+from workbench.ui.listening.sources import material, named_panes, portable_recipes
 from workbench.ui.widgets import button, label, tooltip
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -39,8 +40,9 @@ FOLDER_NAME = "Listening test"
 
 class Ticks(QListWidget):
     def __init__(self, name: str, entries: list[tuple[str, bool]]) -> None:
-        super().__init__(accessibleName=name)
-        self.setSpacing(2)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setStyleSheet("QListWidget::item { padding: 3px; }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for text, ticked in entries:
@@ -57,17 +59,16 @@ class SetupDialog(QDialog):
     rendered = Signal(Plan)
 
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, windowTitle="New listening test")
+        super().__init__(window)
+        self.setWindowTitle("New listening test")
         self._window = window
         recordings = [each for each in window.session.recordings if each.decoded]
-        recipes = {each.title: Recipe.of(each.name) for each in METHODS.values()} | portable_recipes(
-            recordings
-        )
+        recipes = {each.title: Recipe.of(each.name) for each in METHODS.values()}
+        recipes |= portable_recipes(recordings)
         self._materials = [material(each, recipes) for each in recordings]
         shown = [name for name in named_panes(window.session.recording) if name != REFERENCE]
-        self._names = list(
-            dict.fromkeys([*shown, *(name for each in self._materials for name in each.versions)])
-        )
+        others = (name for each in self._materials for name in each.versions)
+        self._names = list(dict.fromkeys([*shown, *others]))
         self.recordings = Ticks("Recordings", [(_describe(each), True) for each in self._materials])
         everywhere = [name for name in shown if all(name in each.versions for each in self._materials)]
         self.conditions = Ticks("Conditions", [(name, name in everywhere) for name in self._names])
@@ -78,9 +79,11 @@ class SetupDialog(QDialog):
         self.kind_buttons[MUSHRA if referenced else PREFERENCE].setChecked(True)
         self.trials = QSpinBox(minimum=FEWEST_ABX_TRIALS, maximum=MOST_ABX_TRIALS, suffix=" trials a pair")
         self.trials.setValue(Design.abx_trials)
-        self.folder = QLineEdit(str(unused_folder(window.folder, FOLDER_NAME)), accessibleName="Folder")
+        self.folder = QLineEdit(str(unused_folder(window.folder, FOLDER_NAME)))
+        self.folder.setAccessibleName("Folder")
         self.length, self.advice = label(kind="heading"), label(wrap=True)
-        self._progress, self._done = QProgressBar(textVisible=False, visible=False), [0.0]
+        self._progress, self._done = QProgressBar(textVisible=False), [0.0]
+        self._progress.hide()
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.start = self._buttons.addButton("Make the test", QDialogButtonBox.ButtonRole.AcceptRole)
         self._lay_out()
@@ -205,7 +208,9 @@ def _describe(material: Material) -> str:
 
 
 def _card(key: str) -> QPushButton:
-    card = QPushButton(checkable=True, autoDefault=False, accessibleName=KINDS[key].name)
+    card = QPushButton(autoDefault=False)
+    card.setCheckable(True)
+    card.setAccessibleName(KINDS[key].name)
     column = QVBoxLayout(card)
     column.setContentsMargins(12, 10, 12, 10)
     column.setSpacing(3)

@@ -1,9 +1,5 @@
 """What the open recordings can give to a test."""
 
-from concurrent.futures import CancelledError
-
-from PySide6.QtCore import QThread
-
 from workbench.arrays import Floats
 from workbench.audio.track import Track
 from workbench.listening.plan import REFERENCE
@@ -11,11 +7,7 @@ from workbench.listening.rendering import Material, unused_name
 from workbench.methods.recipe import Recipe
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import Recording
-
-
-def stop_if_cancelled() -> None:
-    if QThread.currentThread().isInterruptionRequested():
-        raise CancelledError
+from workbench.ui.workers import stop_if_cancelled
 
 
 class _OnDemand(Track):

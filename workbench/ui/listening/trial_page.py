@@ -5,14 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit
 
 from workbench.listening.audition import Audition
 from workbench.listening.kinds import SCALES
 from workbench.listening.sitting import Answer
 from workbench.ui.icons import decorate
 from workbench.ui.listening.faders import FaderPanel
-from workbench.ui.listening.look import centred, fill_page, quiet_button, row
+from workbench.ui.listening.look import centred, fill_page, quiet_button, row, text_field
 from workbench.ui.listening.pages import PlayingPage
 from workbench.ui.listening.panels import ChoicePanel, Key, Panel
 from workbench.ui.widgets import label
@@ -29,9 +28,7 @@ class TrialPage(PlayingPage):
         self.panel: Panel = (
             FaderPanel(audition, values) if scale == "MUSHRA" else ChoicePanel(audition, scale, values)
         )
-        self.comment = QLineEdit(
-            placeholderText="Comment (optional)", accessibleName="Comment", maxLength=2000
-        )
+        self.comment = text_field("Comment (optional)", 2000)
         self.loop = quiet_button("", self.acting(lambda: audition.set_looping(not audition.looping)))
         self.loop.setCheckable(True)
         self.loop.setAccessibleName("Loop")
@@ -49,11 +46,11 @@ class TrialPage(PlayingPage):
             self._allow_loops()
             hints.append("[ ]: loop a part")
             transport.addWidget(self.loop)
+        asked = (centred(SCALES[scale].question, "title"), self.panel)
         fill_page(
             self,
             WIDE,
-            centred(SCALES[scale].question, "title"),
-            self.panel,
+            *(asked if scale == "MUSHRA" else (None, *asked, None)),
             transport,
             row(self.comment, self.lacking, self.onward),
             centred("   ·   ".join([*hints, "Enter: next"]), "muted"),
