@@ -107,6 +107,15 @@ def test_memory_is_bounded_and_what_was_asked_for_stays(recording, monkeypatch):
     assert [bool(each.kept(["noise"])) for each in (blocks[0], *blocks[2:])] == [False, True, True]
 
 
+@pytest.mark.parametrize(("method", "trace"), [("m-sd", "harmonics"), ("em", "speech_ar")])
+def test_a_long_recordings_traces_are_the_same_from_disk(recording, monkeypatch, method, trace):
+    in_memory = method_pane(recording, method).result
+    monkeypatch.setattr("workbench.project.result.MOST_BLOCKS_IN_MEMORY", 2)
+    on_disk, times = method_pane(recording, method).result, in_memory.frame_times(0, 4)
+    assert not on_disk.pieces[1].traces[1][trace].flags.writeable
+    np.testing.assert_array_equal(on_disk.trace(trace, 1, times), in_memory.trace(trace, 1, times))
+
+
 def test_a_difference_is_exact_where_it_is_heard_and_zero_where_it_is_not(recording):
     tone = 0.1 * np.sin(2 * np.pi * 1000 * np.arange(4 * RATE) / RATE)
     pane = file_pane(recording, tone + noise(4, level=1e-4))

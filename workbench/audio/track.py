@@ -104,6 +104,12 @@ class StoredTrack(Track):
         present = sum(max(0, min(stop, last) - max(start, first)) for first, last in self._written)
         return max(0, stop - start) - present
 
+    def mapped(self) -> Floats:
+        """An array that shows what is written later too, and takes memory only where it is read."""
+        with self._lock:
+            self._file.truncate(self.frames * self.channels * 4)
+            return np.asarray(np.memmap(self._file, np.float32, "r", shape=(self.frames, self.channels)))
+
     def _fill(self, start: int, samples: Floats) -> None:
         with self._lock:
             self._file.seek(start * self.channels * 4)

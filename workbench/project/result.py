@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from workbench.arrays import Doubles
 from workbench.audio.track import MixedTrack, StoredTrack, Track
-from workbench.engine import CORES, Piece, Run
+from workbench.engine import CORES, Piece, Rows, Run
+
+MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's are hundreds of megabytes
 
 
 class Result:
@@ -20,6 +22,7 @@ class Result:
         self.audio = StoredTrack(run.source.rate, run.source.channels, run.source.frames)
         self.pieces: list[Piece] = []  # in time order, without their audio
         self.highest_pitch = 0.0
+        self._tables: dict[tuple[str, int], tuple[StoredTrack, NDArray[Any]]] = {}  # by trace and channel
 
     def fill(self, threads: int = CORES, focus: Callable[[], int] = lambda: 0) -> Iterator[float]:
         """Do the work, yielding the progress."""
@@ -27,9 +30,24 @@ class Result:
             self.audio.write(piece.start, piece.audio)
             for traces in piece.traces:
                 self.highest_pitch = float(np.nanmax(traces.get("pitch", 0.0), initial=self.highest_pitch))
-            kept = replace(piece, audio=piece.audio[:0].copy())
+            stored = [self._store(piece, channel) for channel in range(len(piece.traces))]
+            kept = replace(piece, audio=piece.audio[:0].copy(), traces=stored)
             self.pieces = sorted([*self.pieces, kept], key=lambda each: each.start)
             yield self.progress
+
+    def _store(self, piece: Piece, channel: int) -> Rows:
+        traces, framing = dict(piece.traces[channel]), self.run.framing
+        first = piece.start // framing.hop
+        for name, rows in traces.items():
+            if rows.ndim > 1 and len(self.run.spans) > MOST_BLOCKS_IN_MEMORY:
+                words = np.ascontiguousarray(rows).view(np.float32)
+                if (name, channel) not in self._tables:
+                    made = StoredTrack(1, words.shape[1], framing.count(self.run.source.frames))
+                    self._tables[name, channel] = made, made.mapped().view(rows.dtype)
+                file, table = self._tables[name, channel]
+                file.write(first, words)
+                traces[name] = table[first : first + len(rows)]
+        return traces
 
     @property
     def progress(self) -> float:
