@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles, Floats, Rows
 from workbench.audio.track import ArrayTrack, Track
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import power
@@ -28,7 +26,6 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 MOST_THREADS = 4  # on one recording: each holds a block's spectra
 
 Span = tuple[int, int]
-Rows = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.arrays import Doubles
+from workbench.arrays import Doubles, Rows
 from workbench.audio.pitch_files import write_pitch
 from workbench.dsp.lpc import line_spectral_frequencies
-from workbench.engine import Piece, Rows
+from workbench.engine import Piece
 from workbench.errors import UsageError
 from workbench.spreadsheet import write_csv
 

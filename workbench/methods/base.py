@@ -8,12 +8,11 @@ which is a pure function."""
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles, Floats, Rows
 from workbench.dsp import noise as trackers
 from workbench.dsp.framing import WINDOWS, Framing
 from workbench.dsp.pitch_edits import Edits
@@ -125,8 +124,9 @@ class Estimate:
         ar_band_hz                 the frequency that stands for π in the AR models
     `maps` are (frames, bins), and only there for `Block.inspect`:
         noisy, estimate, mean      complex Y, X̂ and μ
-        noise, prior_snr, presence λd, ξ and the probability of speech"""
+        noise, prior_snr, presence λd, ξ and the probability of speech
+        start                      EM's first guess of the speech power"""
 
     audio: Floats
-    traces: dict[str, NDArray[Any]] = field(default_factory=dict)
-    maps: dict[str, NDArray[Any]] = field(default_factory=dict)
+    traces: Rows = field(default_factory=dict)
+    maps: Rows = field(default_factory=dict)

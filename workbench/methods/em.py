@@ -1,13 +1,11 @@
 """EM: autoregressive models of speech and noise, fitted to each frame (Kuropatwinski and Kleijn, 2014)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy import float32 as f32
-from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Floats, Spectra
+from workbench.arrays import Doubles, Floats, Rows, Spectra
 from workbench.dsp import ar_em, lpc
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import power
@@ -15,8 +13,6 @@ from workbench.dsp.jit import kernel
 from workbench.methods import a2
 from workbench.methods.base import Block, Estimate
 from workbench.settings import setting
-
-Rows = dict[str, NDArray[Any]]
 
 BLEND_HZ = 500
 # Estimated frame SNR in dB → iterations from there up; none below. tests/benchmarks/em_schedule.py fits it.

@@ -11,7 +11,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from workbench.engine import Rows
+from workbench.arrays import Rows
 from workbench.project.result import Result
 
 KEPT_BYTES = 128 << 20

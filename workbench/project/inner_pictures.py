@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.arrays import Floats, Spectra
+from workbench.arrays import Floats, Rows, Spectra
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing, power
-from workbench.engine import Rows
 from workbench.project.inner import InnerBlock
 from workbench.project.levels import ar_bins, ar_envelope, ar_names, decibels, noise_level, tone_level
 from workbench.project.pictures import LEVEL, Picture, Scale

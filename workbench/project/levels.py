@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.arrays import Doubles
+from workbench.arrays import Doubles, Rows
 from workbench.dsp import lpc
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
-from workbench.engine import Rows
 from workbench.project.recording import Recording
 
 AUDIBLE_RANGE_DB = 60

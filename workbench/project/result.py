@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.arrays import Doubles
+from workbench.arrays import Doubles, Rows
 from workbench.audio.track import MixedTrack, StoredTrack, Track
-from workbench.engine import CORES, Piece, Rows, Run
+from workbench.engine import CORES, Piece, Run
 
 MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's are hundreds of megabytes
 

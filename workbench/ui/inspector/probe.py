@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.arrays import Doubles, Floats
+from workbench.arrays import Doubles, Floats, Rows
 from workbench.audio.track import Track
 from workbench.dsp.framing import Framing
-from workbench.engine import Rows
 from workbench.project.inner import InnerBlock
 from workbench.project.levels import display_framing
 from workbench.project.pane import MethodPane, Pane
