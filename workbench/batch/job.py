@@ -44,7 +44,7 @@ def enhance(
         done = 0
         for stretch in file.decode():
             done += len(stretch)
-            advance(READING_SHARE * done / file.track.frames)
+            advance(READING_SHARE * (done / file.track.frames))
     source = _Mono(file.track) if order.mono else file.track
     notes, reference, exports = file.warnings, None, Exports(order, job.target)
     if job.reference:

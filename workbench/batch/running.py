@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import Literal
 
 from workbench.audio.reading import AudioFile
-from workbench.batch.job import Job, enhance
+from workbench.batch.job import READING_SHARE, Job, enhance
 from workbench.batch.ledger import Ledger, digest, stamp
 from workbench.batch.order import Order
 from workbench.batch.planning import plan
@@ -50,6 +50,7 @@ class Batch:
         self._weights: dict[Job, int] = {}
         self._total = self._finished = 0
         self._started = time.monotonic()
+        self._under_way: tuple[float, float] | None = None  # the time and progress once the method is loaded
 
     @property
     def progress(self) -> float:
@@ -61,10 +62,14 @@ class Batch:
     def status(self) -> str:
         """Like "3 of 20 files, 1:05 left"."""
         parts = [f"{len(self.outcomes)} of {len(self.jobs)} files"] * (len(self.jobs) > 1)
-        elapsed, progress = time.monotonic() - self._started, self.progress
-        if elapsed > 1 and progress:
-            left = timedelta(seconds=math.ceil(elapsed * (1 - progress) / progress))
-            parts.append(f"{left} left".removeprefix("0:").removeprefix("0"))
+        if self._under_way:
+            elapsed, progress = time.monotonic() - self._under_way[0], self.progress
+            if elapsed > 0.5 and (gained := progress - self._under_way[1]) > 0:
+                left = timedelta(seconds=math.ceil(elapsed * (1 - progress) / gained))
+                parts.append(f"{left} left".removeprefix("0:").removeprefix("0"))
+        elif time.monotonic() - self._started > 2:
+            reading = any(share < READING_SHARE for share in self.working.copy().values())
+            parts.append("reading" if reading else "starting (a method's first run compiles it)")
         return ", ".join(parts)
 
     @property
@@ -154,6 +159,8 @@ class Batch:
             if self._cancelled.is_set():
                 raise _Cancelled
             self.working[job] = share
+            if share > READING_SHARE and not self._under_way:
+                self._under_way = time.monotonic(), self.progress
 
         if self.folder:
             _make_folder(job.target.parent)
