@@ -47,6 +47,8 @@ class Result:
                 file, table = self._tables[name, channel]
                 file.write(first, words)
                 traces[name] = table[first : first + len(rows)]
+            else:
+                traces[name] = rows.copy()  # a view would keep all of its block's array
         return traces
 
     @property
