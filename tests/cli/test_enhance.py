@@ -233,6 +233,7 @@ def test_a_preset_file_and_the_copied_command_give_the_same():
         ("a.wav -o b.wav -m m-sd:pitch=clean", 2, "--reference"),
         ("a.wav -o b.xyz", 2, "must end in"),
         ("a.wav -o b.wav --format mp3", 2, "contradicts"),
+        (". -o new.wav", 2, "need a folder"),
         (". -o a.wav", 2, "need a folder"),
         ("a.wav -o b.wav --preset gone.json", 1, "gone.json"),
         ("gone.wav -o b.wav", 1, "gone.wav"),

@@ -37,13 +37,12 @@ def plan(order: Order) -> Plan:
             raise UsageError(f"The name {output} contradicts the format {order.format}.")
         folder, targets = None, {first: output}
     else:
-        if os.path.isfile(output):
+        named_as_file = output.suffix.lower() in SUFFIXES and not (order.into_folder or os.path.isdir(output))
+        if named_as_file or os.path.isfile(output):
             raise UsageError(f"{output} is a file, but these inputs need a folder for their outputs.")
         names, problems = _relative_names(order)
-        folder, targets = (
-            output,
-            {source: output / name for source, name in _output_names(names, order).items()},
-        )
+        folder = output
+        targets = {source: output / name for source, name in _output_names(names, order).items()}
     references = _references(order, list(targets))
     beside = [each for target in targets.values() for each in order.exports_beside(target).values()]
     _protect([*targets, *references.values(), Path(order.pitch or first)], [*targets.values(), *beside])
