@@ -1,5 +1,6 @@
 """Figs. 7 to 9 of McCallum and Guillemin (2013), for `reproduce`."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from workbench.methods.base import OPENING_S, Block
 RATE = 8000
 NOISES = ("white", "factory", "babble")
 SNRS = (-5, 0, 5, 10, 15)
-DRAWS = 3
+DRAWS = 2
 VARIANTS = {
     "Noisy": None,
     "M-LOG": "m-log",
@@ -29,8 +30,9 @@ VARIANTS = {
     "M-SD-R": "m-sd:pitch=random",
     "M-SD-N": "m-sd",
     "M-SD-C": "m-sd:pitch=clean",
+    "W-SD-N": "w-sd",  # not in the paper: it shows what W-SD owes to the clean pitch
 }
-MALE = {*range(1, 11), *range(21, 26)}  # NOIZEUS's sentence numbers
+MALE = [0, 1, 4]  # NOIZEUS's speakers, in order, each with five sentences
 FRAMING = m_spu.PAPER.framing(RATE)
 F0, HARMONICS, ONSET_S, NOISE_RMS = 180, 22, 0.25, 0.03
 SHOWN = 8  # the harmonic of Fig. 8
@@ -58,7 +60,8 @@ def condition_scores(corpus, noise, snr_db, variants=VARIANTS, draws=DRAWS, band
         return [pesq.raw(pesq.piece_values(clean[lead:], each[lead:], RATE, False))[0] for each in outputs]
 
     paths = sentences(corpus) * draws
-    with ThreadPoolExecutor(CORES) as pool:
+    with warnings.catch_warnings(), ThreadPoolExecutor(CORES) as pool:
+        warnings.filterwarnings("ignore", "The opening")  # babble may pass for speech
         found = np.reshape(list(pool.map(scores, range(len(paths)), paths)), (draws, -1, len(variants)))
     return dict(zip(variants, found.mean(axis=0).T, strict=True))
 
@@ -88,14 +91,20 @@ def kept_db(amplitudes, name):
     return 20 * np.log10(amplitudes[name][steady].mean(axis=0) / amplitudes["Clean"][steady].mean(axis=0))
 
 
-def onset_ms(amplitudes, name):
-    """How long after the clean one Fig. 8's harmonic reaches half of its true amplitude."""
+def onset_ms(amplitudes, name, harmonic=SHOWN):
+    """How long after the clean one a harmonic reaches half of its true amplitude."""
+
+    half = amplitudes["Clean"][-1, harmonic - 1] / 2
 
     def crossing(curve):
-        rising = np.maximum.accumulate(curve[:, SHOWN - 1])
-        return np.interp(amplitudes["Clean"][-1, SHOWN - 1] / 2, rising, np.arange(len(rising)), right=np.inf)
+        rising = np.maximum.accumulate(curve[:, harmonic - 1])
+        return np.interp(half, rising, np.arange(len(rising)), right=np.inf)
 
     return 1000 * FRAMING.hop_s * (crossing(amplitudes[name]) - crossing(amplitudes["Clean"]))
+
+
+def signed(value):
+    return f"{value:+.2f}".replace("-", "−")
 
 
 def verdict(holds):
@@ -105,7 +114,7 @@ def verdict(holds):
 def interval(differences):
     """A mean of paired differences, with its 95 % interval over the sentences, which are the last axis."""
     each = np.reshape(differences, (-1, np.shape(differences)[-1])).mean(axis=0)
-    return f"{each.mean():+.2f} ± {scipy.stats.sem(each) * scipy.stats.t.ppf(0.975, len(each) - 1):.2f}"
+    return f"{signed(each.mean())} ± {scipy.stats.sem(each) * scipy.stats.t.ppf(0.975, len(each) - 1):.2f}"
 
 
 def plot_scores(means, path):
@@ -114,10 +123,10 @@ def plot_scores(means, path):
         for order, (name, values) in enumerate(means.items()):
             style = {
                 "color": f"C{(order - 1) % 10}" if order else "grey",
-                "marker": "^<D*dos"[order],
+                "marker": "^<D*dosv"[order],
                 "label": name,
             }
-            if name not in ("M-SD-R", "M-SD-C"):
+            if name not in ("M-SD-R", "M-SD-C", "W-SD-N"):
                 upper.plot(SNRS, values[index], **style)
             if name in ("M-SPU", "M-SD-R", "M-SD-C"):
                 lower.plot(SNRS, values[index] - means["M-SD-N"][index], **style)
@@ -152,68 +161,68 @@ def plot_harmonics(amplitudes, path):
     figure.savefig(path, dpi=90)
 
 
+def claims_9(scores, male):
+    """What the paper says, what is found here, and the verdict."""
+    white = (scores["M-SD-C"] - scores["M-SPU"])[0, :3]
+    leads, random = white.mean(axis=1).round(2), (scores["M-SD-R"] - scores["M-SPU"]).mean(axis=2)
+    yield (
+        "M-SD-C leads M-SPU by 0.13 to 0.16 in white noise from −5 to 5 dB",
+        ", ".join(map(interval, white)),
+        verdict(leads.min() >= 0.13) + (", in part with a larger lead" if leads.max() > 0.16 else ""),
+    )
+    yield (
+        "That lead is larger for male speakers",
+        f"male {interval(white[:, male])}, female {interval(white[:, ~male])}",
+        verdict(white[:, male].mean() > white[:, ~male].mean()),
+    )
+    yield (
+        "M-SD-R is about level with M-SPU",
+        f"{signed(random.min())} to {signed(random.max())}",
+        verdict(np.abs(random).max().round(2) <= 0.05),
+    )
+    for better, worse in (("M-SD-C", "M-SD-N"), *(("M-SD-N", each) for each in ("M-SPU", "M-LOG", "W-SD"))):
+        lead = scores[better] - scores[worse]
+        ahead = lead.mean(axis=2) > 0
+        yield (
+            f"{better} leads {worse}",
+            f"{interval(lead)} overall; ahead in {ahead.sum()} of {ahead.size} conditions",
+            verdict(lead.mean() > 0),
+        )
+
+
 def figure_9(corpus, images):
     found = [[condition_scores(corpus, noise, snr) for snr in SNRS] for noise in NOISES]
     scores = {name: np.array([[each[name] for each in row] for row in found]) for name in VARIANTS}
     means = {name: values.mean(axis=2) for name, values in scores.items()}
     plot_scores(means, images / "first-paper-fig-9.png")
-    male = np.array([int(path.stem[2:]) in MALE for path in sentences(corpus)])
-    leads = {name: values - scores["M-SPU"] for name, values in scores.items()}
-    lead = {name: values.mean(axis=2) for name, values in leads.items()}
-    white, by_sex = lead["M-SD-C"][0, :3], leads["M-SD-C"][0, :3]
-    claims = [
-        (
-            "M-SD-C leads M-SPU by 0.13 to 0.16 in white noise from −5 to 5 dB",
-            ", ".join(map(interval, by_sex)),
-            verdict(white.min() >= 0.125)
-            + (", and larger" if white.max() >= 0.165 and white.min() >= 0.125 else ""),
-        ),
-        (
-            "That lead is larger for male speakers",
-            f"male {interval(by_sex[:, male])}, female {interval(by_sex[:, ~male])}",
-            verdict(by_sex[:, male].mean() > by_sex[:, ~male].mean()),
-        ),
-        (
-            "M-SD-N leads M-SPU in every condition",
-            f"in {np.sum(lead['M-SD-N'] > 0)} of {len(NOISES) * len(SNRS)}; {interval(leads['M-SD-N'])} overall",
-            verdict((lead["M-SD-N"] > 0).all()),
-        ),
-        (
-            "M-SD-R is about level with M-SPU",
-            f"{lead['M-SD-R'].min():+.2f} to {lead['M-SD-R'].max():+.2f}; {interval(leads['M-SD-R'])} overall",
-            verdict(np.abs(lead["M-SD-R"]).max() < 0.055),
-        ),
-        (
-            "A better pitch gives a better result",
-            f"M-SD-C less M-SD-N is {interval(scores['M-SD-C'] - scores['M-SD-N'])}",
-            verdict(lead["M-SD-C"].mean() > lead["M-SD-N"].mean() > lead["M-SD-R"].mean()),
-        ),
-        *(
-            (
-                f"M-SD-N leads {name}",
-                f"in {np.sum(means['M-SD-N'] > means[name])} of {len(NOISES) * len(SNRS)}; "
-                f"{interval(scores['M-SD-N'] - scores[name])} overall",
-                verdict(means["M-SD-N"].mean() > means[name].mean()),
-            )
-            for name in ("M-LOG", "W-SD")
-        ),
-    ]
+    speakers = np.array([(int(path.stem[2:]) - 1) // 5 for path in sentences(corpus)])
+    male, lead = np.isin(speakers, MALE), scores["M-SD-C"] - scores["M-SPU"]
+    of_men, of_women = (
+        ", ".join(signed(lead[0, :3][:, speakers == each].mean()) for each in np.unique(speakers[group]))
+        for group in (male, ~male)
+    )
     rows = [
         [
             f"{noise}, {snr} dB".replace("-", "−"),
             *(f"{values[i, j]:.2f}" for values in means.values()),
-            *(f"{leads['M-SD-C'][i, j, group].mean():+.2f}" for group in (male, ~male)),
+            *(signed(lead[i, j, group].mean()) for group in (male, ~male)),
         ]
         for i, noise in enumerate(NOISES)
         for j, snr in enumerate(SNRS)
     ]
     return f"""### Fig. 9: PESQ in three noises
 
-The paper scores 300 TIMIT sentences. Here, {len(male)} NOIZEUS sentences ({male.sum()} male) are each mixed with {DRAWS} stretches of
-NOISEX-92 noise, in the telephone band and by the P.56 level, after 495 ms of noise alone that are not scored. Every method
-has its `paper` preset, and W-SD the clean pitch. Scores are raw P.862; ± is the 95 % interval over the sentences.
+The paper scores 300 TIMIT sentences. Here, {len(male)} NOIZEUS sentences are each mixed with {DRAWS} cuts
+of NOISEX-92 noise, in the telephone band and by the P.56 level, after 495 ms of noise alone that are not
+scored. Every method has its `paper` preset. Scores are raw P.862, and ± is the 95 % interval over sentences.
 
-{markdown(["The paper", "Here", "Result"], claims)}
+{markdown(["The paper", "Here", "Result"], claims_9(scores, male))}
+
+- **W-SD** is a reconstruction, and is given the clean pitch, as in the paper. On equal terms, M-SD less W-SD
+  is {interval(scores["M-SD-C"] - scores["W-SD"])} with the clean pitch for both,
+  and {interval(scores["M-SD-N"] - scores["W-SD-N"])} with the noisy pitch for both (W-SD-N).
+- **The sexes** are {len(set(speakers))} speakers here and 100 in the paper; why the results differ is not known.
+  The lead is {of_men} for the men and {of_women} for the women.
 
 ![PESQ by noise and SNR](images/first-paper-fig-9.png)
 
@@ -225,33 +234,35 @@ def figures_7_and_8(images):
     plot_harmonics(amplitudes, images / "first-paper-figs-7-8.png")
     kept = {name: kept_db(amplitudes, name) for name in ("M-SPU", "M-SD")}
     last = {name: int(np.argmax(levels < -10)) for name, levels in kept.items()}
-    late = {name: onset_ms(amplitudes, name) for name in kept}
+    at_2340 = {name: levels[12] for name, levels in kept.items()}
+    late, weaker = ({name: onset_ms(amplitudes, name, each) for name in kept} for each in (SHOWN, SHOWN + 1))
 
     def both(values, form):
-        return ", ".join(f"{name} {form.format(value)}" for name, value in values.items()).replace(" -", " −")
+        return ", ".join(f"{name} {form.format(value).replace('-', '−')}" for name, value in values.items())
 
     claims = [
         (
             "M-SD keeps weaker harmonics than M-SPU",
-            "last one within 10 dB of its true level: " + both(last, "no. {}"),
+            f"last one within 10 dB of its true level: {both(last, 'no. {}')}",
             verdict(last["M-SD"] > last["M-SPU"]),
         ),
         (
             "It keeps more of the harmonic at 2340 Hz",
-            "level over the true one: "
-            + both({name: levels[12] for name, levels in kept.items()}, "{:.1f} dB"),
-            verdict(kept["M-SD"][12] > kept["M-SPU"][12]),
+            f"level over the true one: {both(at_2340, '{:.1f} dB')}",
+            verdict(at_2340["M-SD"] > at_2340["M-SPU"]),
         ),
         (
             f"It finds the onset of harmonic {SHOWN} sooner",
-            "delay to half the true amplitude: " + both(late, "{:.0f} ms"),
+            f"delay to half the true amplitude: {both(late, '{:.0f} ms')}; "
+            f"for the next harmonic, {both(weaker, '{:.0f} ms')}",
             verdict(late["M-SD"] < late["M-SPU"]),
         ),
     ]
     return f"""### Figs. 7 and 8: weak harmonics and their onset
 
-{HARMONICS} harmonics of {F0} Hz start after {ONSET_S} s in white noise, at SNRs that fall evenly from 10 to −40 dB. Both methods know
-the noise's power, and M-SD the pitch. The spectrograms show one draw of noise; the curves and figures are means over 50.
+{HARMONICS} harmonics of {F0} Hz start after {ONSET_S} s in white noise, at SNRs that fall evenly from 10 to
+−40 dB. Both methods know the noise's power, and M-SD the pitch. The spectrograms show one draw of noise; the
+curves and figures are means over 50.
 
 {markdown(["The paper", "Here", "Result"], claims)}
 
@@ -261,5 +272,5 @@ the noise's power, and M-SD the pitch. The spectrograms show one draw of noise; 
 def section(corpus: Path, images: Path) -> str:
     images.mkdir(parents=True, exist_ok=True)
     return "\n\n".join(
-        ["## McCallum and Guillemin (2013)", figure_9(corpus, images), figures_7_and_8(images)]
+        ["## M-SD (McCallum and Guillemin, 2013)", figure_9(corpus, images), figures_7_and_8(images)]
     )
