@@ -34,8 +34,8 @@ def distances(estimate: Tensor, clean: Tensor) -> Tensor:
     spectrum = ((power + 1e-6).sqrt().sqrt() - (clean_power + 1e-6).sqrt().sqrt()).square().mean((1, 2))
     sdr = 10 * torch.log10(error.mean((1, 2)) + 1e-3)
     bands, clean_bands, count = power @ GATHER, clean_power @ GATHER, len(THRESHOLD)
-    # ITU-T P.862 listens at a fixed level, and its wide-band mode some 9 dB louder.
-    loud = torch.where(clean_power[:, :, 140:].mean((1, 2)) > 1e-6, 6e8, 1e8)[:, None, None]
+    # ITU-T P.862 listens at a fixed level, louder in its wide-band mode. These fit it best on validation.
+    loud = torch.where(clean_power[:, :, 140:].mean((1, 2)) > 1e-6, 3e9, 1e8)[:, None, None]
     scale = loud / (clean_bands[..., -1:].mean(1, keepdim=True) + 1)
     disturbance = _disturbance(bands[..., :count] * scale, clean_bands[..., :count] * scale)
     envelope = _envelope(bands[..., count:-1], clean_bands[..., count:-1])

@@ -80,7 +80,7 @@ def main() -> None:
         "data", type=Path, help="a folder with speech/ and noise/, as 16 kHz mono .ogg, and credits.tsv"
     )
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=27000)
+    parser.add_argument("--steps", type=int, default=24500)
     parser.add_argument("--checkpoint", type=Path, default=Path("build/prior.checkpoint"))
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "resources")
     arguments = parser.parse_args()
