@@ -101,3 +101,28 @@ def test_a_device_that_vanishes_stops_playback_and_another_takes_over(user, monk
     user.key(SPACE)
     assert user.speakers.stream.device == "Headphones"
     assert hear(user, 1600).any()
+
+
+def test_playback_goes_on_while_a_new_pane_is_computed(user):
+    user.key(SPACE)
+    user.command("Clean up")
+    assert user.window.transport.playing
+    user.settle()
+    np.testing.assert_array_equal(hear(user, 3200)[400:], sound(user, "Auto", 400, 3200))
+    assert user.notice == ""
+
+
+def test_a_pane_that_failed_says_why_it_has_no_sound(user):
+    user.key("3")
+    user.window.settings_panel.forms["m-sd"].edited.emit("pitch", "clean")
+    user.settle()
+    user.key(SPACE)
+    assert "needs the clean reference" in user.notice
+    assert not user.window.transport.playing
+
+
+def test_a_and_b_can_still_be_flipped_after_one_is_removed(user):
+    user.key("3")
+    user.command("Remove")
+    user.key("X")
+    assert (user.view.a.title, user.view.b.title, user.view.chosen.title) == ("M-SPU", "Noisy", "Noisy")

@@ -17,6 +17,7 @@ from workbench import engine
 from workbench.ui import dialogs
 from workbench.ui.export import ExportDialog
 from workbench.ui.theme import LIGHT, colours
+from workbench.ui.window import MainWindow
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -243,3 +244,41 @@ def test_a_narrow_window_keeps_its_main_buttons(user):
     assert all(
         commands.toolbar.widgetForAction(commands[each]).isVisible() for each in ("Clean up", "Export")
     )
+
+
+def test_the_first_window_fits_the_screen(qtbot):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    assert window.size() == window.size().boundedTo(window.screen().availableSize())
+
+
+def test_the_figure_dialog_fits_the_screen(user):
+    user.command("Export the panes as a figure")
+    size = user.dialog().size()
+    assert size == size.boundedTo(user.window.screen().availableSize())
+
+
+def test_nine_panes_and_their_scores_do_not_push_the_window_off_a_small_screen(user):
+    user.window.resize(1280, 680)
+    user.key("2")
+    for _ in range(5):
+        user.command("Duplicate")
+    user.window.dock("Scores").show()
+    user.settle()
+    assert user.window.height() == 680
+
+
+def test_a_file_that_cannot_be_imported_leaves_no_pane(user, tmp_path, monkeypatch):
+    (tmp_path / "notes.wav").write_text("not audio")
+    monkeypatch.setattr(dialogs, "ask_files", lambda *_: [tmp_path / "notes.wav"])
+    user.command("Import another tool's output")
+    user.settle()
+    assert "notes.wav is not an audio file" in user.notice
+    assert (len(user.recording.panes), user.window.isWindowModified()) == (4, False)
+
+
+def test_an_odd_name_is_exported_or_refused_with_a_message(user, tmp_path):
+    export(user, path="~draft")
+    assert (tmp_path / "~draft.wav").exists()
+    export(user, path="long" * 100)
+    assert user.notice.endswith("file name too long.")

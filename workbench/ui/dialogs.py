@@ -1,10 +1,12 @@
 """Showing dialogs, and asking for files."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
+from workbench.project.places import exists
 from workbench.ui.widgets import confirm
 
 
@@ -75,5 +77,15 @@ def ask_target(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, s
     return path if may_write(parent, path) else None
 
 
+def typed_path(folder: Path, text: str) -> Path:
+    """Unlike `Path.expanduser`, this takes a name such as ~draft.wav as it is."""
+    return folder / os.path.expanduser(text.strip())  # noqa: PTH111
+
+
+def is_folder(path: Path) -> bool:
+    """Also for a name that the system refuses, which writing then reports."""
+    return exists(path) and path.is_dir()
+
+
 def may_write(parent: QWidget, path: Path) -> bool:
-    return not path.exists() or confirm(parent, f"{path} already exists. Replace it?", "Replace")
+    return not exists(path) or confirm(parent, f"{path} already exists. Replace it?", "Replace")

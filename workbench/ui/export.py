@@ -132,8 +132,8 @@ class ExportDialog(QDialog):
             self._follow_suffix()
 
     def accept(self) -> None:
-        path = self._window.folder / Path(self.path.text().strip()).expanduser()
-        if path.is_dir():
+        path = dialogs.typed_path(self._window.folder, self.path.text())
+        if dialogs.is_folder(path):
             self._problem.setText(f"{path} is a folder; add a name for the file.")
             return
         if path.suffix.lower() not in KINDS:

@@ -5,19 +5,20 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtCore import QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout
 
 from workbench.ui import dialogs
 from workbench.ui.figure import FORMATS, Figure, Paper
 from workbench.ui.forms import Choice, Form
-from workbench.ui.widgets import label
+from workbench.ui.widgets import label, on_screen
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
 _PREVIEW_DPI = 144
+_AROUND_PREVIEW = QSize(330, 25)  # the form and the margins
 
 
 class FigureDialog(QDialog):
@@ -32,7 +33,7 @@ class FigureDialog(QDialog):
         self.form.edited.connect(self._edit)
         self.preview, self._size = label("Working…", "muted", wrap=True), label(kind="muted", wrap=True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.preview.setFixedSize(640, 540)
+        self.preview.setFixedSize(on_screen(window, 970, 565) - _AROUND_PREVIEW)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)

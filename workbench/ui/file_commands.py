@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.project.pane import FilePane
 from workbench.ui import dialogs
 from workbench.ui.widgets import button, literal
 
@@ -38,7 +37,7 @@ def install(window: "MainWindow") -> None:
 
     def import_results() -> None:
         for path in dialogs.ask_files(window, "Import another tool's output", session.recording.path.parent):
-            session.add_pane(FilePane("imported", path.absolute()))
+            session.import_file(path)
 
     def step(by: int) -> None:
         recordings = session.recordings

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from workbench.settings import Declaration, Declared
 from workbench.ui.widgets import label, tooltip
+
+_FIELD_MARGINS = 40  # pixels, with the arrows
 
 
 class _NoWheel(QObject):
@@ -53,6 +56,8 @@ class Choice(QComboBox):
 
 
 class Number(QDoubleSpinBox):
+    """Outside a dialog it gives the keys back once it is set, or a pane's number would overwrite it."""
+
     edited = Signal(object)
 
     def __init__(self, declaration: Declaration) -> None:
@@ -79,6 +84,29 @@ class Number(QDoubleSpinBox):
         )
         calm(self)
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            if plain and (event.text().isalpha() or event.key() == Qt.Key.Key_Space) and self._let_go():
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._let_go()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """On an arrow; the text has its own events."""
+        super().mouseReleaseEvent(event)
+        self._let_go()
+
+    def _let_go(self) -> bool:
+        if isinstance(self.window(), QDialog):
+            return False
+        self.clearFocus()
+        return True
+
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "g", 6).replace(self.locale().groupSeparator(), "")
 
@@ -95,11 +123,14 @@ class Form(QWidget):
         declarations = settings.declarations()
         self.fields: dict[str, Any] = {}
         self.rows = form_layout(self)
+        self.rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for name in declarations if names is None else names:
             declared = declarations[name]
             field = self.fields[name] = (
                 Choice(dict(declared.choices)) if declared.choices else Number(declared)
             )
+            texts = dict(declared.choices).values() or ["00000"]  # a long choice goes below its title
+            field.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, texts)) + _FIELD_MARGINS)
             field.edited.connect(lambda value, name=name: self.edited.emit(name, value))
             title = label(declared.label)
             for widget in (title, field):

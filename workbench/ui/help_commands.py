@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QVBoxLayout
 
+from workbench.ui.widgets import on_screen
+
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
@@ -41,7 +43,7 @@ def install(window: "MainWindow") -> None:
         dialog.setWindowTitle("Keys and mouse")
         text.setHtml(f'<table cellpadding="4">{rows}</table>')
         QVBoxLayout(dialog).addWidget(text)
-        dialog.resize(640, 600)
+        dialog.resize(on_screen(window, 640, 600))
         dialog.show()
 
     def show_about() -> None:

@@ -82,7 +82,7 @@ class MixDialog(QDialog):
         self._suggest()
 
     def _typed(self, field: QLineEdit) -> Path:
-        return self._window.folder / Path(field.text().strip()).expanduser()
+        return dialogs.typed_path(self._window.folder, field.text())
 
     def _target(self) -> Path:
         path = self._typed(self.path)
@@ -115,7 +115,7 @@ class MixDialog(QDialog):
         targets = target, reference_beside(target)
         if not self.speech.text().strip():
             self._set_busy(None, "Choose the clean speech first.")
-        elif self._typed(self.path).is_dir():
+        elif dialogs.is_folder(self._typed(self.path)):
             self._set_busy(None, "Give the mixture a file name.")
         elif {each.resolve() for each in targets} & {speech.resolve(), Path(settings.noise).resolve()}:
             self._set_busy(None, "That would replace the speech or the noise; choose another name.")

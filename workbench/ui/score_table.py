@@ -90,9 +90,10 @@ class ScoreTable(QTableWidget):
             self.setColumnWidth(column, width + min(max(0, spare), MOST_SPARE))
 
     def minimumSizeHint(self) -> QSize:
-        rows = min(self.rowCount(), 6) * self.verticalHeader().defaultSectionSize()
+        """Its rows scroll before they take more than a quarter of the window from the panes."""
+        rows = self.rowCount() * self.verticalHeader().defaultSectionSize()
         header, bar = self.horizontalHeader().sizeHint(), self.horizontalScrollBar().sizeHint()
-        return QSize(200, header.height() + rows + bar.height())
+        return QSize(200, min(header.height() + rows + bar.height(), self.window().height() // 4))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
@@ -34,6 +35,7 @@ class Session(QObject):
         self._workers, self._preferences = workers, preferences
         self.recordings: list[Recording] = []
         self.current: Recording | None = None
+        self._on_trial: WeakSet[Pane] = WeakSet()
 
     @property
     def recording(self) -> Recording:
@@ -141,17 +143,23 @@ class Session(QObject):
             for each in recording.panes:
                 if each.other is pane:
                     each.layer, each.other = "result", None
-        view.a, view.b, view.maximised = (
-            None if each is pane else each for each in (view.a, view.b, view.maximised)
-        )
         if view.chosen is pane:
             view.chosen = recording.panes[max(0, index - 1)]
+        heir = next((each for each in (view.chosen, *recording.panes) if each not in (view.a, view.b)), None)
+        view.a, view.b = (heir if each is pane else each for each in (view.a, view.b))
+        view.maximised = None if view.maximised is pane else view.maximised
         self._rearranged()
 
     def move_pane(self, pane: Pane, index: int) -> None:
         self.recording.panes.remove(pane)
         self.recording.panes.insert(index, pane)
         self._rearranged()
+
+    def import_file(self, path: Path) -> None:
+        """Its pane goes again if it cannot be read, unlike that of a project's file, which may turn up."""
+        pane = FilePane("imported", path.absolute())
+        self._on_trial.add(pane)
+        self.add_pane(pane)
 
     def attach_reference(self, path: Path) -> None:
         """It replaces the old one once it has been read, so a bad file changes nothing."""
@@ -267,6 +275,8 @@ class Session(QObject):
 
         def failed(problem: str) -> None:
             self._fail(pane, problem)
+            if pane in self._on_trial and recording is self.current and len(recording.panes) > 1:
+                self.remove_pane(pane)
             self._workers.failed.emit(problem)
             self._catch_up(recording)
 

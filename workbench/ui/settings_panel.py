@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from workbench.engine import SHORTEST_NOISE_S
-from workbench.methods import METHODS
+from workbench.methods import METHODS, Method
 from workbench.methods.base import MethodSettings
 from workbench.methods.recipe import Recipe
 from workbench.project.pane import MethodPane
@@ -18,6 +18,10 @@ from workbench.ui.widgets import Elided, button, label, tooltip
 
 _STRENGTH = MethodSettings.declarations()["max_reduction_db"]
 _UNLIMITED = int(_STRENGTH.high or 0) + 1  # the slider's last step
+
+
+def _has_paper(method: Method) -> bool:
+    return bool(method.module.PAPER != method.module.DEFAULTS)
 
 
 def _column(parent: QWidget, *widgets: QWidget) -> QVBoxLayout:
@@ -56,7 +60,7 @@ class SettingsPanel(QScrollArea):
         self._overlays_title = Elided("heading")
         self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
         self.method = Choice({name: method.title for name, method in METHODS.items()})
-        self.method.edited.connect(lambda name: self._set(Recipe.of(name, self._pane.recipe.paper)))
+        self.method.edited.connect(self._change_method)
         self.strength = QSlider(Qt.Orientation.Horizontal)
         self.strength.setRange(0, _UNLIMITED)
         self.strength.setToolTip(_STRENGTH.help)
@@ -143,6 +147,15 @@ class SettingsPanel(QScrollArea):
         if recipe != self._pane.recipe:
             self._session.set_recipe(self._pane, recipe)
 
+    def _change_method(self, name: str) -> None:
+        """The preset and a learned noise stay, where the new method has such things."""
+        old = self._pane.recipe
+        recipe = Recipe.of(name, old.paper and _has_paper(METHODS[name]))
+        if "noise" in old.changes and "noise" in recipe.settings.declarations():
+            recipe = recipe.changed(noise=old.changes["noise"])
+        if recipe.method != old.method:
+            self._set(recipe)
+
     def _edit(self, name: str, value: Any) -> None:
         self._set(self._pane.recipe.changed(**{name: value}))
 
@@ -162,6 +175,8 @@ class SettingsPanel(QScrollArea):
         self._overlays_title.setText(f"Overlays on {view.chosen.title}")
         for name, box in self.overlays.items():
             box.setChecked(name in view.chosen.overlays)
+        if self._shown and (form := self.forms.get(self._shown.recipe.method.name)):
+            form.present(self._shown.recipe.settings)  # a half-typed number must not reach the next pane
         # While a file's pane is heard the last method's settings stay, so that A/B does not upset the panel.
         candidates = (view.chosen, self._shown, view.b, *recording.panes)
         pane = self._shown = next(
@@ -175,7 +190,7 @@ class SettingsPanel(QScrollArea):
         self.method.present(recipe.method.name)
         self._summary.setText(recipe.method.summary)
         self.paper.setChecked(recipe.paper)
-        self.paper.setVisible(recipe.method.module.PAPER != recipe.method.module.DEFAULTS)
+        self.paper.setVisible(_has_paper(recipe.method))
         decibels = recipe.settings.max_reduction_db
         with QSignalBlocker(self.strength):
             self.strength.setValue(_UNLIMITED if decibels is None else round(decibels))

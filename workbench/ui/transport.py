@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.audio.player import Player
-from workbench.audio.track import Track
+from workbench.audio.track import MixedTrack, Track
 from workbench.errors import WorkbenchError
 from workbench.project.band import BandTrack
 from workbench.project.layers import heard
@@ -52,7 +52,7 @@ class Transport(QObject):
         track = self._audible()
         if track is None:
             self.pause()
-            self.failed.emit(f"{view.chosen.title} has no sound to play yet.")
+            self.failed.emit(f"{view.chosen.title} has no sound. {view.chosen.problem}")
             return
         first, stop = recording.frames(view.selection)
         start = round(view.playhead * track.rate)
@@ -85,9 +85,12 @@ class Transport(QObject):
         self.changed.emit()
 
     def _audible(self) -> Track | None:
-        view = self._view.now
-        track = heard(self._session.recording, view.chosen)
-        return BandTrack(track, view.selected_band) if track and view.selected_band else track
+        """A sound that is on its way is silence until then, so that playback goes on."""
+        recording, view = self._session.recording, self._view.now
+        track = heard(recording, view.chosen)
+        if track is None:
+            return None if view.chosen.problem else MixedTrack((0, recording.track))
+        return BandTrack(track, view.selected_band) if view.selected_band else track
 
     def _restart(self) -> None:
         if self.playing:
@@ -97,8 +100,8 @@ class Transport(QObject):
         if not self._sounding:
             return
         pane, track = self._view.now.chosen, self._audible()
-        position = self.player.position
-        if pane is self._sounding[0] and (track is None or track.missing(position, position + track.rate)):
+        position, own = self.player.position, pane.track
+        if pane is self._sounding[0] and (own is None or own.missing(position, position + own.rate)):
             return  # a pane that runs again keeps its old sound until the new one is there
         if track is None:
             self.play()

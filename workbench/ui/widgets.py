@@ -48,6 +48,11 @@ def set_on(widget: QWidget, on: bool) -> None:
         widget.update()
 
 
+def on_screen(window: QWidget, width: int, height: int) -> QSize:
+    """That size, or as much of it as leaves room on the screen for the title bar and the borders."""
+    return QSize(width, height).boundedTo(window.screen().availableSize() - QSize(16, 48))
+
+
 def confirm(parent: QWidget, question: str, action: str) -> bool:
     box = QMessageBox(QMessageBox.Icon.Question, "Speech Workbench", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

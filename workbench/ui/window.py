@@ -38,7 +38,7 @@ from workbench.ui.settings_panel import SettingsPanel
 from workbench.ui.transport import Transport
 from workbench.ui.view_state import ViewState
 from workbench.ui.welcome import Welcome
-from workbench.ui.widgets import confirm, frame
+from workbench.ui.widgets import confirm, frame, on_screen
 from workbench.ui.workers import Workers
 
 
@@ -202,7 +202,7 @@ class MainWindow(QMainWindow):
         self.commands.update()
 
     def _restore(self) -> None:
-        self.resize(1360, 840)
+        self.resize(on_screen(self, 1360, 840))
         self.restoreGeometry(QByteArray.fromBase64(self.preferences.text("geometry").encode()))
         self.restoreState(QByteArray.fromBase64(self.preferences.text("layout").encode()))
         self._show_page()

@@ -36,7 +36,7 @@ class Plot(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(LEFT + RIGHT + 60, 24)
+        self.setMinimumSize(LEFT + RIGHT + 60, 4)
 
     @property
     def scene(self) -> Scene:

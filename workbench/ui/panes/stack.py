@@ -20,6 +20,7 @@ class Stack(QWidget):
         self.views: dict[Pane, PaneView] = {}
         self.overview, self._bar = Overview(context), ColourBar(context)
         self._axes = [TimeAxis(context), TimeAxis(context)]
+        self.setMinimumHeight(120)  # however many panes there are: the window must not outgrow the screen
         self._grid = QGridLayout(self)
         self._grid.setHorizontalSpacing(0)
         self._grid.setVerticalSpacing(_GAP)
