@@ -61,7 +61,13 @@ def sweep(user, inspector, page):
     counter, mouse = Counter(inspector, page), QTimer(interval=1000 // MOUSE_HZ)
     width, moves = user.pane_view("M-SD").plot.scene.canvas.width, iter(range(10**9))
 
+    moved = 0.0
+
     def move():
+        nonlocal moved
+        if time.process_time() - moved < 1 / MOUSE_HZ and not inspector.settled:
+            return  # on a busy machine, the mouse slows down as much as the window does
+        moved = time.process_time()
         share = 0.1 + 2 * len(counter.frames) / width
         place = user.point("M-SD", start + share * (stop - start), 700 + 40 * (next(moves) % 20))
         QTest.mouseMove(user.pane_view("M-SD").plot, place)

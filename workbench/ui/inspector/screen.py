@@ -86,6 +86,9 @@ class Legend(QWidget):
 
 
 class _Axis(pyqtgraph.AxisItem):
+    def updateAutoSIPrefix(self) -> None:
+        """Units are fixed, so the label need not be laid out again whenever the range moves."""
+
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         apart = 22 if self.orientation == "left" else 40
         return [(round_step((high - low) * apart / max(pixels, 2 * apart)), 0)] if high > low else []
@@ -175,7 +178,6 @@ class ChartView(QWidget):
             for item in (axis, axis.label):
                 item.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickTextOffset=3, hideOverlappingLabels=False)
-            axis.enableAutoSIPrefix(False)
         line = QFontMetrics(font).height()
         self._axes["left"].setWidth(3.7 * line)
         self._axes["bottom"].setHeight(2 * line + 8)

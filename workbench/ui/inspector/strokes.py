@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph
 from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from workbench.arrays import Doubles
 from workbench.ui.inspector.chart import Style
@@ -15,16 +15,15 @@ from workbench.ui.theme import colours
 
 def paint_series(painter: QPainter, x: Doubles, y: Doubles, foot: float, colour: str, style: Style) -> None:
     """In pixels. `foot` is the y down to which an area is filled."""
-    ink, there = QColor(colour), np.isfinite(x + y)
-    ink.setAlphaF(style.opacity)
+    pen, there = _pen(colour, style), np.isfinite(x + y)
     if not there.any():
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not style.filled)
     if style.filled:
         outline = np.r_[x[there][0], x[there], x[there][-1]], np.r_[foot, y[there], foot]
-        painter.fillPath(pyqtgraph.arrayToQPath(*outline), ink)
+        painter.fillPath(pyqtgraph.arrayToQPath(*outline), pen.color())
     if style.width:
-        painter.setPen(pyqtgraph.mkPen(ink, width=style.width, dash=list(style.dashes) or None))
+        painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if style.dashes:
             painter.drawPath(pyqtgraph.arrayToQPath(x, y, connect="finite"))
@@ -35,6 +34,13 @@ def paint_series(painter: QPainter, x: Doubles, y: Doubles, foot: float, colour:
         half = image.deviceIndependentSize().width() / 2
         for left, top in zip((x[there] - half).tolist(), (y[there] - half).tolist(), strict=True):
             painter.drawImage(QPointF(left, top), image)
+
+
+@lru_cache(64)
+def _pen(colour: str, style: Style) -> QPen:
+    ink = QColor(colour)
+    ink.setAlphaF(style.opacity)
+    return pyqtgraph.mkPen(ink, width=style.width, dash=list(style.dashes) or None)
 
 
 def _segments(x: Doubles, y: Doubles, there: np.ndarray) -> pyqtgraph.Qt.internals.PrimitiveArray:
