@@ -72,7 +72,7 @@ def _own_process() -> Iterator[None]:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the batch's own threads fill the cores
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl+C
     gc.disable()  # while numba and scipy load, it costs a sixth of a short run
-    loaded = threading.Timer(2, _resume_collecting)
+    loaded = threading.Timer(5, _resume_collecting)
     loaded.start()
     try:
         yield
