@@ -1,10 +1,10 @@
 """The one short-time Fourier transform. It owns padding, length and delay."""
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 
 from workbench.arrays import Doubles, Floats, Spectra
 from workbench.dsp.jit import kernel
@@ -29,7 +29,7 @@ class Framing:
     def timed(cls, rate: int, frame_ms: float, overlap: float, shape: str, padding: int = 1) -> "Framing":
         """`overlap` is a share of the frame; the DFT is at least `padding` times as long as the frame."""
         half = round(rate * frame_ms / 2000)
-        size = 2 * scipy.fft.next_fast_len(half * padding, real=True)
+        size = 2 * next(n for n in itertools.count(half * padding) if 30**20 % n == 0)  # no prime above 5
         return cls(rate, 2 * half, max(1, round(2 * half * (1 - overlap))), size, shape)
 
     @property

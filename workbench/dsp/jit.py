@@ -1,7 +1,10 @@
 """Numba kernels that cost nothing until they are first called."""
 
+import sys
+import zlib
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cache, cached_property, update_wrapper
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,6 +28,8 @@ class _Kernel:
             "fastmath": _FAST_MATH,
             "error_model": "numpy",
         }
+        # Numba names its cache after the function, and only notices edits to that function's own file.
+        self._function.__qualname__ += f"_{_fingerprint(self._function.__module__):08x}"
         return numba.njit(**options | self._options)(self._function)
 
     @property
@@ -34,6 +39,14 @@ class _Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
+
+
+@cache
+def _fingerprint(module: str) -> int:
+    """Of a module's source, and that of every module from which it imports a kernel."""
+    contents = vars(sys.modules[module])
+    imported = {each.__module__ for each in contents.values() if isinstance(each, _Kernel)} - {module}
+    return zlib.crc32(Path(contents["__file__"]).read_bytes(), sum(map(_fingerprint, imported)) % 2**32)
 
 
 def kernel(function: Function) -> Function:
