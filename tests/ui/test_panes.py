@@ -132,3 +132,13 @@ def test_panes_are_added_duplicated_moved_maximised_and_removed(user):
     assert titles(user) == ["EM"]
     user.key("4")
     assert titles(user) == ["M-SD"]
+
+
+def test_in_a_grid_a_duplicate_still_says_what_differs(user):
+    for key in (("3",), ("D", CONTROL), ("G",)):
+        user.key(*key)
+    user.window.settings_panel.forms["m-sd"].fields["beta"].setValue(0.5)
+    user.settle()
+    original, copy = map(user.pane_view, user.recording.panes[2:4])
+    assert copy.detail.width() >= copy.detail.sizeHint().width()
+    assert original.legend.entries

@@ -1,10 +1,18 @@
 """One pane: a header over its plot."""
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from workbench.project.pane import Pane
+from workbench.project.pane import MethodPane, Pane
 from workbench.project.pictures import LEVEL
 from workbench.ui.icons import decorate
 from workbench.ui.panes.axes import LEFT, small
@@ -15,7 +23,7 @@ from workbench.ui.panes.shading import Shading
 from workbench.ui.theme import colours
 from workbench.ui.widgets import Elided, frame, label, set_on, tooltip
 
-_GAP, _BAR = 12, 70
+_GAP, _BAR, _BUTTONS = 12, 70, 150
 
 
 class _Legend(QWidget):
@@ -132,12 +140,24 @@ class PaneView(QWidget):
         self.detail.setToolTip(tooltip(self.detail.text()))
         own_scale = sheet.scale if sheet and sheet.scale != LEVEL else None
         self.legend.describe(
-            legend(scene), Shading.of(own_scale, recording, scene.display) if own_scale else None
+            self._fitting(legend(scene)),
+            Shading.of(own_scale, recording, scene.display) if own_scale else None,
         )
         set_on(self.header, view.chosen is pane)
         decorate(self._speaker, "speaker", "accent" if view.chosen is pane else "line")
         for letter, mark in self.marks.items():
             mark.setChecked(getattr(view, letter) is pane)
+
+    def _fitting(self, entries: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """In a narrow header the overlays' legend gives way to the settings that set the pane apart."""
+        if not (isinstance(self.pane, MethodPane) and self.pane.changes):
+            return entries
+        words = self.title.sizeHint().width() + min(self.detail.sizeHint().width(), self.width() // 2)
+        room = self.width() - _BUTTONS - words
+        return entries if legend_width(QFontMetrics(small(self.font())), entries) <= room else []
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.describe()
 
     def _ask_for_menu(self, where: QPoint) -> None:
         self._context.view.choose(self.pane)
