@@ -74,8 +74,8 @@ def main():
         user.choose("Show the difference from", "M-SPU")
         view.show_time((seconds - 0.4, seconds + 0.4))
         view.show_band((0, max(1000, 1.5 * hz)))
-        view.point_at((seconds, hz))
         user.settle()
+        view.point_at((seconds, hz))
         save("difference", window.grab())
 
         user.choose("Show", "Result")

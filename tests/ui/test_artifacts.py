@@ -65,7 +65,7 @@ def flawed(empty, tmp_path, monkeypatch):
     """The chosen pane has two bursts, the worse one above the band in view, and a hole in its speech."""
     clean, noisy, good = material()
     good += burst(0.4, 700, 16000, amplitude=0.01) + burst(2.4, 6000, 16000, amplitude=0.03)
-    good -= patch(clean, 16000, (1.05, 1.25), (1200, 1800))
+    good -= patch(clean, 16000, (1.0, 1.31), (1200, 1800))
     for name, samples in (("clean", clean), ("noisy", noisy), ("flawed", good)):
         soundfile.write(tmp_path / f"{name}.wav", samples, 16000, "FLOAT")
     empty.open(tmp_path / "noisy.wav")

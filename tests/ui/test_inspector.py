@@ -179,7 +179,16 @@ def test_the_wheel_zooms_around_the_cursor(user):
     )
     QApplication.sendEvent(view, turn)
     assert np.ptp(view.shown.x.range) == pytest.approx(0.64 * before)
-    assert np.mean(view.plot.viewRange()[0]) == pytest.approx(2000, abs=40)
+    assert np.mean(view.plot.viewRange()[0]) == pytest.approx(2000, abs=before / 10)
+
+
+def test_the_axes_are_painted_afresh_as_the_cursor_moves(user):
+    def time_axis(seconds):
+        user.window.view.pin_at((seconds, 500))
+        image = plots(user)[1].plot.grab().toImage()
+        return image.copy(0, image.height() - 30, image.width(), 30)
+
+    assert time_axis(1) != time_axis(2) != time_axis(1) == time_axis(1)
 
 
 def test_missing_methods_are_named(user):

@@ -79,7 +79,8 @@ class Chart:
 
 
 def around(centre: float, width: float, limits: Range) -> Range:
-    """A range of up to that width, as nearly centred as the limits allow."""
+    """A range of up to that width, nearly centred. It moves in steps, so that an axis mostly rests."""
     width = min(width, limits[1] - limits[0])
+    centre = round(4 * centre / width) * width / 4
     start = min(max(limits[0], centre - width / 2), limits[1] - width)
     return start, start + width

@@ -86,9 +86,6 @@ class Legend(QWidget):
 
 
 class _Axis(pyqtgraph.AxisItem):
-    def updateAutoSIPrefix(self) -> None:
-        """Units are fixed, so the label need not be laid out again whenever the range moves."""
-
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         apart = 22 if self.orientation == "left" else 40
         return [(round_step((high - low) * apart / max(pixels, 2 * apart)), 0)] if high > low else []
@@ -175,6 +172,7 @@ class ChartView(QWidget):
             each.setStyleSheet(f"font-size: {font.pointSizeF():.1f}pt")
         for axis in self._axes.values():
             axis.label.setFont(font)
+            axis.enableAutoSIPrefix(False)
             for item in (axis, axis.label):
                 item.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickTextOffset=3, hideOverlappingLabels=False)
