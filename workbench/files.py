@@ -50,6 +50,8 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
         document = json.loads(path.read_bytes())
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {reason(error)}.") from error
+    except UnicodeDecodeError:
+        document = None
     except (ValueError, RecursionError) as error:
         raise WorkbenchError(f"{path} is not a readable {kind} file: {error}.") from error
     if not isinstance(document, dict) or document.get("format") != f"speech-workbench {kind}":

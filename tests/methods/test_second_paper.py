@@ -28,6 +28,26 @@ def test_the_likelihood_never_falls(settings):
         assert likelihood[-1] > likelihood[0]
 
 
+def test_the_guard_stops_a_pole_before_rounding_lowers_the_likelihood():
+    time = np.arange(16000) / 16000
+    tones = sum(
+        0.05 * np.cos(2 * np.pi * order * (190 * time + 10 * time**2) + order**2) for order in range(1, 11)
+    )
+    samples, settings = (
+        (tones + signals.noise(1, level=0.01)).astype(np.float32),
+        em.DEFAULTS.changed(p=48, q=32),
+    )
+    framing = settings.framing(16000)
+    given = np.full(framing.bins, 1e-4, np.float32)
+    done = em.enhance(Block(samples, framing, noise=given, inspect=True), settings)
+    runs = [
+        em.history(done.traces, done.maps, frame, framing.bin_hz, 60).log_likelihood
+        for frame in range(0, 50, 2)
+    ]
+    assert min(map(len, runs)) < 61
+    assert min(np.diff(each).min() for each in runs) > -1e-8
+
+
 @pytest.mark.parametrize("rate", [8000, 44100])
 def test_history_passes_through_the_models_that_made_the_output(rate):
     done, framing = inspected(em, em.DEFAULTS.changed(iterations=3), rate)

@@ -107,7 +107,7 @@ def test_ems_likelihood_rises_and_the_marked_envelope_made_the_sound(steady):
     steady.window.session.set_recipe(pane, pane.recipe.changed(iterations=4))
     used = series(plots(steady)[0])["AR speech"]
     likelihood, envelopes = map(series, plots(steady, "EM"))
-    assert np.diff(likelihood["Log-likelihood"].y[:10]).min() > 0
+    assert np.diff(likelihood["Log-likelihood"].y).min() > 0
     assert list(likelihood["Made the sound"].x) == [4]
     np.testing.assert_allclose(envelopes["Made the sound"].y, used.y, atol=0.2)
     assert np.abs(envelopes["Start"].y - used.y).max() > 0.5

@@ -22,6 +22,7 @@ Counts = NDArray[np.intp]
 _BATCH = 64  # fits the cache; at the usual orders it is also too small for BLAS to start threads
 _ROUNDING = 1e-13  # more than the cosine series can lose at a sharp resonance, so that it stays positive
 _WHITE_FLOOR = 1e-10  # keeps the equations solvable for a pure tone or an empty band
+_SHARPEST = 1e6  # prediction gain; beyond it a pole is as good as on the unit circle, and rounding takes over
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +47,10 @@ def fit(heard: Floats, speech: Floats, noise: Floats, p: int, q: int, iterations
         np.empty((frames, bins), np.float32),
         iterations.astype(np.intp),
     )
-    spectra = (np.ascontiguousarray(each, np.float32) for each in (heard, speech, noise))
+    heard, speech, noise = (np.ascontiguousarray(each, np.float32) for each in (heard, speech, noise))
     alike = np.argsort(iterations, kind="stable")  # a batch runs as long as its longest frame
-    _fit(*spectra, cosines(max(p, q), bins), alike, found.speech, found.noise, found.gain, found.iterations)
+    cos = cosines(max(p, q), bins)
+    _fit(heard, speech, noise, cos, alike, found.speech, found.noise, found.gain, found.iterations)
     return found
 
 
@@ -145,7 +147,8 @@ def _maximise(lags: Doubles) -> tuple[Doubles, Flags]:
     models = np.empty((len(lags) + 1, lags.shape[1]))
     for lane in range(lags.shape[1]):
         lags[0, lane] += lags[0, lane] * _WHITE_FLOOR + TINY
-    return models, solve(lags, models[:-1], models[-1])
+    stable = solve(lags, models[:-1], models[-1])
+    return models, stable & (lags[0] < _SHARPEST * models[-1])
 
 
 @inlined

@@ -77,7 +77,7 @@ class Framing:
             out, start = spectra[first : first + self._batch], first * self.hop - self.length // 2
             stretch = _mirrored(samples, start, start + (len(out) - 1) * self.hop + self.length)
             _cut(stretch, window, self.hop, frames[: len(out)])
-            np.fft.rfft(frames[: len(out)], norm="forward", out=out)
+            np.fft.rfft(frames[: len(out)], norm="forward", out=out)  # type: ignore[arg-type]
         return spectra
 
     def synthesise(self, spectra: Spectra, samples: int) -> Floats:
@@ -88,7 +88,7 @@ class Framing:
         padded = np.zeros(len(spectra) * self.hop + self.length, np.float32)
         scaled = taper / steady[places]
         for first in range(0, len(spectra), self._batch):
-            frames = np.fft.irfft(spectra[first : first + self._batch], self.size)
+            frames = np.asarray(np.fft.irfft(spectra[first : first + self._batch], self.size), np.float32)
             _overlap_add(frames, scaled, self.hop, padded[first * self.hop :])
         _lift_ends(padded, len(spectra), weight, steady)
         return padded[self.length // 2 :][:samples]

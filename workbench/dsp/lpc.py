@@ -36,6 +36,7 @@ def line_spectral_frequencies(polynomials: Floats | Doubles) -> Doubles:
     order = polynomials.shape[1] - 1
     padded = np.pad(polynomials.astype(np.float64), ((0, 0), (0, 1)))
     even, odd = padded + padded[:, ::-1], padded - padded[:, ::-1]
+    halves: tuple[Doubles, Doubles]
     if order % 2:
         halves = even, _without_root(_without_root(odd, 1), -1)
     else:
@@ -45,7 +46,7 @@ def line_spectral_frequencies(polynomials: Floats | Doubles) -> Doubles:
 
 def _without_root(polynomials: Doubles, root: int) -> Doubles:
     """Divided by 1 − root/z, for a root of 1 or −1."""
-    signs = root ** np.arange(polynomials.shape[1])
+    signs = float(root) ** np.arange(polynomials.shape[1])
     return (np.cumsum(polynomials * signs, axis=1) * signs)[:, :-1]
 
 

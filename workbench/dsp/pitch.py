@@ -135,9 +135,9 @@ def _best_path(salience: Floats, active: Flags, unvoiced: Floats) -> Floats:
             now[c] = max(glided[c], entry) + gains[c] - rest
         peaks[m + 1] = _largest(now)
     steps, state = np.empty(frames, np.float32), -1
-    for m in range(frames - 1, -1, -1):
-        state = _origin(totals[m + 1, _REACH:-_REACH], peaks[m + 1], state)
-        steps[m] = np.nan if state < 0 else _summit(salience[m], state)
+    for back in range(frames - 1, -1, -1):
+        state = _origin(totals[back + 1, _REACH:-_REACH], peaks[back + 1], state)
+        steps[back] = np.nan if state < 0 else _summit(salience[back], state)
     return steps
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy import float32 as f32
 
+from workbench.arrays import Rows
 from workbench.dsp.framing import Framing, power
 from workbench.dsp.stochastic import Prior, Voice, recurse
 from workbench.methods.base import Block, Estimate, StatisticalSettings
@@ -64,11 +65,12 @@ def run(
     spectra = block.framing.analyse(block.samples)
     noise = block.noise_power(power(spectra), settings.noise)
     mean = np.zeros(spectra.shape if block.inspect else spectra[:1].shape, np.complex64)
-    xi, presence = np.empty((2, *mean.shape), np.float32)
-    maps = {}
+    xi, presence = np.empty(mean.shape, np.float32), np.empty(mean.shape, np.float32)
+    maps: Rows = {}
     if block.inspect:
         maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise}
-        maps |= {"prior_snr": xi, "presence": presence} | ({"mean": mean} if voice else {})
+        maps |= {"prior_snr": xi, "presence": presence}
+        maps |= {"mean": mean} if voice else {}
     recursion(spectra, noise, settings.prior(block.framing), voice, mean, xi, presence)
     traces = {"pitch": voice.pitch, "harmonics": voice.amplitudes} if voice else {}
     return Estimate(block.framing.synthesise(spectra, len(block.samples)), traces, maps)
