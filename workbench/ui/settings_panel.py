@@ -56,7 +56,7 @@ class SettingsPanel(QScrollArea):
     def __init__(self, context: Context) -> None:
         super().__init__(widgetResizable=True)
         self._session, self._view, preferences = context.session, context.view, context.preferences
-        self._shown: MethodPane | None = None
+        self.shown: MethodPane | None = None
         self._overlays_title = Elided("heading")
         self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
         self.method = Choice({name: method.title for name, method in METHODS.items()})
@@ -140,8 +140,8 @@ class SettingsPanel(QScrollArea):
 
     @property
     def _pane(self) -> MethodPane:
-        assert self._shown
-        return self._shown
+        assert self.shown
+        return self.shown
 
     def _set(self, recipe: Recipe) -> None:
         if recipe != self._pane.recipe:
@@ -175,11 +175,11 @@ class SettingsPanel(QScrollArea):
         self._overlays_title.setText(f"Overlays on {view.chosen.title}")
         for name, box in self.overlays.items():
             box.setChecked(name in view.chosen.overlays)
-        if self._shown and (form := self.forms.get(self._shown.recipe.method.name)):
-            form.present(self._shown.recipe.settings)  # a half-typed number must not reach the next pane
+        if self.shown and (form := self.forms.get(self.shown.recipe.method.name)):
+            form.present(self.shown.recipe.settings)  # a half-typed number must not reach the next pane
         # While a file's pane is heard the last method's settings stay, so that A/B does not upset the panel.
-        candidates = (view.chosen, self._shown, view.b, *recording.panes)
-        pane = self._shown = next(
+        candidates = (view.chosen, self.shown, view.b, *recording.panes)
+        pane = self.shown = next(
             (each for wanted in candidates for each in recording.method_panes if each is wanted), None
         )
         self._method_part.setVisible(pane is not None)
