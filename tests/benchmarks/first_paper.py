@@ -221,8 +221,8 @@ scored. Every method has its `paper` preset. Scores are raw P.862, and ± is the
 - **W-SD** is a reconstruction, and is given the clean pitch, as in the paper. On equal terms, M-SD less W-SD
   is {interval(scores["M-SD-C"] - scores["W-SD"])} with the clean pitch for both,
   and {interval(scores["M-SD-N"] - scores["W-SD-N"])} with the noisy pitch for both (W-SD-N).
-- **The sexes** are {len(set(speakers))} speakers here and 100 in the paper; why the results differ is not known.
-  The lead is {of_men} for the men and {of_women} for the women.
+- **The sexes** are {len(set(speakers))} speakers here and 100 in the paper; why the results differ
+  is not known. The lead is {of_men} for the men and {of_women} for the women.
 
 ![PESQ by noise and SNR](images/first-paper-fig-9.png)
 
