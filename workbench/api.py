@@ -1,7 +1,9 @@
 """`workbench.enhance`: the engine, for arrays."""
 
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
+from numbers import Real
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,10 @@ from workbench.audio.track import ArrayTrack
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.engine import Guides, Run
 from workbench.errors import UsageError, WorkbenchError
+from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
+
+GUIDED_METHOD = "m-sd"  # the default once a noise or a pitch is given, since Auto takes neither
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +40,17 @@ def enhance(
     reference: ArrayLike | None = None,
     **settings: Any,
 ) -> Result:
-    """Enhance (frames,) or (frames, channels) samples. Signed integers are scaled to ±1.
+    """Enhance (frames,) or (frames, channels) samples. Signed integers of up to 32 bits are scaled to ±1.
 
-    `method` is a name with optional settings, "auto" by default, and `preset` is "paper" or a preset file.
-    `noise` is a stretch of noise alone, as (start, end) in seconds or as samples, or a tracker's name.
+    `method` is a name with optional settings: by default "auto", or "m-sd" if `noise` or `pitch` is given.
+    `preset` is "paper" or a preset file.
+    `noise` is a stretch of noise alone, as (start, end) in seconds or as an array, or a tracker's name.
     `pitch` is a track to use instead of the estimate: a `PitchTrack`, (times, hz) or a file; or it is
     "random", or "clean" to estimate it from `reference`."""
     audio = _as_floats(samples, "samples")
-    source = ArrayTrack(audio, int(rate))
-    if rate != source.rate:
+    if not isinstance(rate, Real) or rate % 1:
         raise UsageError(f"rate must be a whole number of hertz, not {rate!r}.")
+    source = ArrayTrack(audio, int(rate))
     check_limits("The audio", rate, source.channels, source.frames)
     noise_track, pitch_tracks = None, {}
     if isinstance(noise, str):
@@ -57,10 +63,14 @@ def enhance(
         settings["pitch"] = fspath(pitch)
     elif pitch is not None:
         pitch_tracks = dict.fromkeys(range(source.channels), _as_track(pitch))
-    recipe = Recipe.parse(method, preset).changed(**settings)
-    for name, guide in (("noise", noise_track), ("pitch", pitch_tracks)):
-        if guide and name not in recipe.settings.declarations():
-            raise UsageError(f"The method {recipe.method.name} takes no {name}.")
+    guides = [name for name, guide in (("noise", noise), ("pitch", pitch)) if guide is not None]
+    recipe = recipe_taking(guides, method, preset).changed(**settings)
+    if np.shape(noise) == (2,) and (end := np.asarray(noise)[1]) > source.duration + 1:  # type: ignore[arg-type]
+        raise UsageError(
+            f"noise is in seconds, and ends at {end} s of audio that lasts {source.duration:g} s."
+        )
+    if reference is None and getattr(recipe.settings, "pitch", None) == "clean":
+        raise UsageError('pitch="clean" needs the clean samples as reference.')
     clean = None if reference is None else ArrayTrack(_as_floats(reference, "reference"), source.rate)
     run = Run(source, recipe, Guides(noise_track, pitch_tracks, clean))
     for warning in run.warnings:
@@ -69,12 +79,23 @@ def enhance(
     enhanced = np.empty((source.frames, source.channels), np.float32)
     times, hz = [], []
     for piece in run.pieces():
-        enhanced[piece.start : piece.stop] = run.at_strength(piece)
+        enhanced[piece.start : piece.stop] = piece.audio
         if "pitch" in piece.traces[0]:
             times.append(piece.times)
             hz.append(piece.traces[0]["pitch"])
     track = PitchTrack(np.concatenate(times), np.concatenate(hz)) if hz else None
     return Result(enhanced.reshape(audio.shape), track)
+
+
+def recipe_taking(guides: Collection[str], method: str | None, preset: str | Path | None) -> Recipe:
+    """`Recipe.parse`, for a method that takes the `guides`: "noise", "pitch", both or neither."""
+    unnamed = not method and preset in (None, "paper")
+    recipe = Recipe.parse(GUIDED_METHOD if guides and unnamed else method, preset)
+    for guide in guides:
+        if guide not in recipe.settings.declarations():
+            able = ", ".join(name for name in METHODS if guide in Recipe.of(name).settings.declarations())
+            raise UsageError(f"The method {recipe.method.name} takes no {guide}; these do: {able}.")
+    return recipe
 
 
 def _as_floats(samples: ArrayLike, name: str) -> Floats:
@@ -83,7 +104,7 @@ def _as_floats(samples: ArrayLike, name: str) -> Floats:
         raise UsageError(f"{name} must be floats or signed integers, as (frames,) or (frames, channels).")
     if array.ndim == 2 and (array.shape[1] > MOST_CHANNELS or array.shape[1] > max(2, len(array)) > 1):
         raise UsageError(f"{name} has the shape {array.shape}; transpose it to (frames, channels).")
-    if array.dtype.kind == "i":
+    if array.dtype.kind == "i" and array.itemsize <= 4:  # Python's own integers have no full scale
         return array.astype(np.float32) / np.float32(-float(np.iinfo(array.dtype).min))
     if array.size and not -LOUDEST < array.min() <= array.max() < LOUDEST:
         raise WorkbenchError(f"{name} holds NaN, infinite or absurdly large values.")
@@ -91,8 +112,12 @@ def _as_floats(samples: ArrayLike, name: str) -> Floats:
 
 
 def _as_track(pitch: PitchTrack | tuple[ArrayLike, ArrayLike]) -> PitchTrack:
-    times, hz = (pitch.times, pitch.hz) if isinstance(pitch, PitchTrack) else pitch
-    track = PitchTrack(np.asarray(times, np.float64), np.asarray(hz, np.float32))
+    refusal = UsageError("pitch needs (times, hz): rising times in seconds, and one frequency for each.")
+    try:
+        times, hz = (pitch.times, pitch.hz) if isinstance(pitch, PitchTrack) else pitch
+        track = PitchTrack(np.asarray(times, np.float64), np.asarray(hz, np.float32))
+    except (TypeError, ValueError) as error:
+        raise refusal from error
     if track.times.ndim != 1 or track.times.shape != track.hz.shape or not (np.diff(track.times) > 0).all():
-        raise UsageError("pitch needs rising times in seconds, and one frequency for each.")
+        raise refusal
     return track

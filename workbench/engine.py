@@ -13,6 +13,7 @@ from workbench.arrays import Doubles, Floats, Rows
 from workbench.audio.track import ArrayTrack, Track
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import power
+from workbench.dsp.jit import kernel
 from workbench.dsp.pitch_edits import Edits
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.errors import WorkbenchError
@@ -43,7 +44,7 @@ class Piece:
     """The finished part of one block."""
 
     start: int
-    audio: Floats  # (frames, channels), before the strength is applied
+    audio: Floats  # (frames, channels)
     times: Doubles  # of the rows of the traces and maps
     traces: list[Rows]  # by channel; see `Estimate`
     maps: list[Rows]
@@ -76,10 +77,18 @@ class Run:
         for each in channels:
             twin = next((other for other in done if np.array_equal(samples[other], samples[each])), None)
             done[each] = self._estimate(samples, each, start, inspect) if twin is None else done[twin]
+        audio, kept = (
+            np.empty((span[1] - span[0], len(done)), np.float32),
+            slice(span[0] - start, span[1] - start),
+        )
+        for column, (each, estimate) in zip(audio.T, done.items(), strict=True):
+            _at_strength(
+                samples[each, kept], estimate.audio[kept], np.float32(self.recipe.settings.floor), column
+            )
         rows = slice((span[0] - start) // hop, -((start - span[1]) // hop))
         return Piece(
             span[0],
-            np.stack([each.audio[span[0] - start : span[1] - start] for each in done.values()], axis=1),
+            audio,
             (start // hop + np.arange(rows.start, rows.stop)) * self.framing.hop_s,
             [{name: values[rows] for name, values in each.traces.items()} for each in done.values()],
             [{name: values[rows] for name, values in each.maps.items()} for each in done.values()],
@@ -107,14 +116,6 @@ class Run:
                 yield running.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def at_strength(self, piece: Piece) -> Floats:
-        """x̂ + g·(y − x̂): linear, so the window applies it to stored results without a new run."""
-        mixed = self.source.read(piece.start, piece.stop)
-        mixed -= piece.audio
-        mixed *= np.float32(self.recipe.settings.floor)
-        mixed += piece.audio
-        return mixed
 
     def _cut(self) -> list[Span]:
         frames, hop = self.source.frames, self.framing.hop
@@ -186,6 +187,12 @@ class Run:
         return {**dict.fromkeys(range(self.source.channels), track), **self.guides.pitch}
 
 
+@kernel
+def _at_strength(noisy: Floats, estimate: Floats, floor: np.float32, out: Floats) -> None:
+    for n in range(len(out)):
+        out[n] = estimate[n] + floor * (noisy[n] - estimate[n])
+
+
 def _first_sound(track: Track) -> int:
     """Editors and codecs put digital silence first, and that says nothing about the noise."""
     position = 0
@@ -205,4 +212,4 @@ def _swells(samples: Floats) -> bool:
 def run_on_samples(samples: Floats, rate: int, recipe: Recipe, guides: Guides | None = None) -> Floats:
     """The finished audio in the input's shape, on the calling thread: for callers with many short files."""
     run = Run(ArrayTrack(samples, rate), recipe, guides)
-    return np.concatenate([run.at_strength(piece) for piece in run.pieces(threads=1)]).reshape(samples.shape)
+    return np.concatenate([piece.audio for piece in run.pieces(threads=1)]).reshape(samples.shape)

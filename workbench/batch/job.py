@@ -59,7 +59,7 @@ def enhance(
         for piece in run.pieces(threads):
             advance(READING_SHARE + (1 - READING_SHARE) * piece.stop / source.frames)
             exports.add(piece)
-            yield run.at_strength(piece)
+            yield piece.audio
 
     def finishing(content: Path) -> None:
         for path in exports.write():

@@ -108,5 +108,5 @@ def _enhanced(run: Run, threads: int, check: Callable[[], None]) -> Track:
     track = StoredTrack(run.source.rate, run.source.channels, run.source.frames)
     for piece in run.pieces(threads):
         check()
-        track.write(piece.start, run.at_strength(piece))
+        track.write(piece.start, piece.audio)
     return track

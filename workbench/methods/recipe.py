@@ -46,6 +46,11 @@ class Recipe:
         return replace(self, settings=self.settings.changed(**values))
 
     @property
+    def unlimited(self) -> "Recipe":
+        """At full strength. Any other is this one's result with some of the input mixed back in."""
+        return self.changed(max_reduction_db=None)
+
+    @property
     def changes(self) -> dict[str, str]:
         """The settings that differ from the preset's, as text."""
         declared = self.settings.declarations()

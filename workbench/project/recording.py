@@ -108,12 +108,12 @@ class Recording:
         """A result that is yet to be filled. This can take a moment, so a worker calls it."""
         reference = self.reference.track if self.reference else None
         edits = self.pitch_edits if estimates_pitch(recipe) else ()
-        return Result(Run(self.track, recipe, Guides(reference=reference, pitch_edits=edits)))
+        return Result(Run(self.track, recipe.unlimited, Guides(reference=reference, pitch_edits=edits)))
 
     def finish(self, recipe: Recipe) -> Result:
         """A whole result: that of a pane with this recipe, or else one computed here and now."""
         for pane in self.method_panes:
-            if pane.recipe == recipe and (result := pane.result) and result.progress == 1:
+            if pane.recipe.unlimited == recipe.unlimited and (result := pane.result) and result.progress == 1:
                 return result
         result = self.start(recipe)
         for _ in result.fill():

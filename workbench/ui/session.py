@@ -179,10 +179,7 @@ class Session(QObject):
 
     def set_recipe(self, pane: MethodPane, recipe: Recipe) -> None:
         """Only a change of more than the strength needs a new run."""
-        same_run = (
-            pane.recipe.changed(max_reduction_db=0).settings == recipe.changed(max_reduction_db=0).settings
-        )
-        same_run &= pane.recipe.method == recipe.method
+        same_run = pane.recipe.unlimited == recipe.unlimited
         pane.recipe = recipe
         if not LAYERS[pane.layer].offered(self.recording, pane):
             pane.layer = "result"
