@@ -35,7 +35,6 @@ class Plot(QWidget):
         self._layer = pane.layer, pane.other
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(LEFT + RIGHT + 60, 4)
 
     @property
