@@ -75,15 +75,17 @@ def _table_points(text: str) -> Doubles:
         0
     ]
     points: list[tuple[float, float]] = []
-    unit, timeless = "", 0
+    unit, timeless, headed = "", 0, False
     for line, cells in _rows(lines, delimiter):
         if not points and (named := _named_columns(cells)):
             columns, unit = named, "".join(_UNIT.findall(cells[named[0]])[:1]).lower()
+            timeless, headed = 0, True
             continue
         time_text, pitch_text = (cells[column] if column < len(cells) else "" for column in columns)
         time, pitch = read_number(time_text), read_number(pitch_text)
         if time is None and (not _DIGIT.search(time_text) or (pitch is None and not points)):
-            timeless = line if points and pitch else timeless
+            titled = not (headed or points) and time_text.strip()
+            timeless = line if pitch and not titled else timeless
             continue  # a title, an empty row or a total
         if timeless:
             raise ValueError(f"line {timeless} has a frequency but no time")
