@@ -195,7 +195,7 @@ def test_the_pitch_of_a_reference():
     np.testing.assert_array_equal(read("out/sp01_car_sn5.wav"), expected.audio)
 
 
-def test_inner_values_are_exported_beside_the_output(capsys):
+def test_inner_values_are_exported_beside_the_output():
     stereo = np.stack([SOUND[::-1], SOUND], axis=1)
     make("in/a.wav", samples=np.tile(stereo, (32, 1)), subtype="FLOAT")  # two blocks
     line = "in -o out --export pitch --export harmonics --export-channel 2"
@@ -207,9 +207,63 @@ def test_inner_values_are_exported_beside_the_output(capsys):
     make("b.wav")
     assert enhance("b.wav -o em.wav --export ar", "em") == 0
     assert "speech_lsf1_hz" in Path("em.wav.ar.csv").read_text()
-    assert enhance("b.wav -o none.wav --export ar") == 1
-    assert "m-spu has no ar" in capsys.readouterr().err
-    assert not list(Path().glob("none*"))
+
+
+@pytest.mark.parametrize("method", ["m-sd", "w-sd"])
+@pytest.mark.parametrize("frames", [1, RATE])
+def test_silence_has_inner_values_too(method, frames):
+    make("a.wav", samples=np.zeros(frames))
+    assert enhance("a.wav -o b.wav --export pitch --export harmonics", method) == 0
+    assert listing(".") == ["a.wav", "b.wav", "b.wav.harmonics.csv", "b.wav.pitch.csv"]
+
+
+def test_a_given_noise_or_pitch_needs_no_method(capsys):
+    make("a.wav", subtype="FLOAT")
+    assert main(["enhance", "a.wav", "-o", "b.wav", "--noise", "0.3:0.5"]) == 0
+    assert "Using m-sd" in capsys.readouterr().err
+    np.testing.assert_array_equal(
+        read("b.wav"), workbench.enhance(SOUND, RATE, "m-sd", noise=(0.3, 0.5)).audio
+    )
+    for guide in ({"noise": (0.3, 0.5)}, {"noise": SOUND[:2000]}, {"pitch": ([0, 1], [100, 120])}):
+        named = workbench.enhance(SOUND, RATE, "m-sd", **guide)
+        np.testing.assert_array_equal(workbench.enhance(SOUND, RATE, **guide).audio, named.audio)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"rate": None}, "whole number"),
+        ({"rate": np.nan}, "whole number"),
+        ({"noise": (0, 4000)}, "in seconds"),
+        ({"pitch": 120}, "times, hz"),
+        ({"pitch": np.full(9, 120)}, "times, hz"),
+        ({"pitch": "clean"}, "reference"),
+        ({"method": "em", "pitch": "random"}, "em takes no pitch; these do: m-sd, w-sd"),
+    ],
+)
+def test_slips_in_python_are_usage_errors(arguments, cause):
+    with pytest.raises(workbench.UsageError, match=cause):
+        workbench.enhance(SOUND, **{"rate": RATE} | arguments)
+
+
+def test_a_list_of_integers_keeps_its_scale():
+    whole = np.rint(SOUND * 32767)
+    result = workbench.enhance([int(each) for each in whole], RATE, "m-spu", max_reduction_db=0)
+    np.testing.assert_allclose(result.audio, whole, atol=0.1)
+
+
+def test_options_may_stand_among_the_inputs():
+    make("a.wav", "b.wav", "-c.wav")
+    assert [enhance("a.wav -o out b.wav"), enhance("-o out -- -c.wav")] == [0, 0]
+    assert listing() == ["-c.wav", "a.wav", "b.wav"]
+
+
+@pytest.mark.parametrize("line", ["enhanse a.wav", "a.wav -o b.wav", "-o b.wav enhance a.wav"])
+def test_a_slip_in_the_command_opens_no_window(line, capsys):
+    make("a.wav")
+    with pytest.raises(SystemExit, match="2"):
+        main(line.split())
+    assert "enhance" in capsys.readouterr().err
 
 
 def test_a_preset_file_and_the_copied_command_give_the_same():
@@ -231,6 +285,8 @@ def test_a_preset_file_and_the_copied_command_give_the_same():
         ("a.wav -o b.wav --noise 2:1", 2, "noise must be"),
         ("a.wav -o b.wav --strength=-3", 2, "max_reduction_db must be"),
         ("a.wav -o b.wav -m m-sd:pitch=clean", 2, "--reference"),
+        ("a.wav -o b.wav -m auto --noise 0:1", 2, "auto takes no noise; these do: m-spu"),
+        (". -o out --export ar", 2, "m-spu has no ar to export; use em"),
         ("a.wav -o b.xyz", 2, "must end in"),
         ("a.wav -o b.wav --format mp3", 2, "contradicts"),
         (". -o new.wav", 2, "need a folder"),

@@ -75,6 +75,7 @@ def test_a_silent_file_fails_alone(capsys):
         ("speech/a.wav -o speech/a.wav --overwrite", "replace the input"),
         ("speech/a.wav -o fan.wav --noise fan.wav --overwrite", "replace the input"),
         ("speech -o out.wav", "need a folder"),
+        ("speech -o speech", "choose another folder"),
         ("speech/a.wav -o out.mp3", "lossy"),
         ("speech/a.wav -o out.wav --noise brown", "'brown'"),
         ("speech/a.wav -o out.wav --snr 1000", "-30 to 60"),

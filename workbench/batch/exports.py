@@ -12,7 +12,7 @@ from typing import IO
 from workbench.batch.order import EXPORTS, Order
 from workbench.engine import Piece
 from workbench.errors import WorkbenchError
-from workbench.trace_files import KINDS, write_traces
+from workbench.trace_files import write_traces
 
 
 class Exports:
@@ -34,9 +34,6 @@ class Exports:
         if order.export_channel > len(piece.traces):
             raise WorkbenchError(f"There is no channel {order.export_channel} to export.")
         traces = piece.traces[order.export_channel - 1]
-        for name in order.exports:
-            if KINDS[EXPORTS[name][0]].trace not in traces:
-                raise WorkbenchError(f"The method {order.recipe.method.name} has no {name} to export.")
         pickle.dump(replace(piece, audio=piece.audio[:0], traces=[traces]), self._spool)
         self._count += 1
 

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 FORMATS = ("wav", "flac", "ogg", "mp3")
 SUBTYPES = {"16": "PCM_16", "24": "PCM_24", "32": "PCM_32", "float": "FLOAT"}
-EXPORTS = {  # the kind of trace file, and what is added to the output's name
-    "pitch": ("pitch", ".pitch.csv"),
-    "pitchtier": ("pitch", ".PitchTier"),
-    "harmonics": ("harmonics", ".harmonics.csv"),
-    "ar": ("ar", ".ar.csv"),
+EXPORTS = {  # the kind of trace file, what is added to the output's name, and the inner value it goes with
+    "pitch": ("pitch", ".pitch.csv", "mean"),
+    "pitchtier": ("pitch", ".PitchTier", "mean"),
+    "harmonics": ("harmonics", ".harmonics.csv", "mean"),
+    "ar": ("ar", ".ar.csv", "speech_ar"),
 }
 
 

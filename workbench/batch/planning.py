@@ -11,8 +11,9 @@ from pathlib import Path
 from workbench.audio.reading import SUFFIXES
 from workbench.audio.writing import format_of
 from workbench.batch.job import Job
-from workbench.batch.order import Order
+from workbench.batch.order import EXPORTS, Order
 from workbench.errors import UsageError, WorkbenchError
+from workbench.methods import METHODS
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,7 @@ class Plan:
 
 def plan(order: Order) -> Plan:
     """No target is an input or the target of another job."""
-    if order.export_channel < 1:
-        raise UsageError(f"Channels count from 1, so there is no channel {order.export_channel}.")
-    if (order.pitch == "clean") != bool(order.reference):
-        raise UsageError("pitch=clean and --reference go together: the pitch is found in the clean speech.")
+    _check(order)
     first, output = order.inputs[0], order.output
     single = len(order.inputs) == 1 and not os.path.isdir(first)
     if single and not os.path.lexists(first):
@@ -39,7 +37,7 @@ def plan(order: Order) -> Plan:
     else:
         named_as_file = output.suffix.lower() in SUFFIXES and not (order.into_folder or os.path.isdir(output))
         if named_as_file or os.path.isfile(output):
-            raise UsageError(f"{output} is a file, but these inputs need a folder for their outputs.")
+            raise UsageError(f"{output} names a file, but these inputs need a folder for their outputs.")
         names, problems = _relative_names(order)
         folder = output
         targets = {source: output / name for source, name in _output_names(names, order).items()}
@@ -70,6 +68,18 @@ def recordings_in(folder: Path, apart_from: Path | None = None) -> Iterator[Path
         paths = (Path(parent, name) for name in sorted(files) if not name.startswith("."))
         yield from (path for path in paths if path.suffix.lower() in SUFFIXES)
     yield from (Path(failure.filename) for failure in failures)
+
+
+def _check(order: Order) -> None:
+    """What would fail every file is said once, before the work."""
+    if order.export_channel < 1:
+        raise UsageError(f"Channels count from 1, so there is no channel {order.export_channel}.")
+    if (order.pitch == "clean") != bool(order.reference):
+        raise UsageError("pitch=clean and --reference go together: the pitch is found in the clean speech.")
+    for export in order.exports:
+        able = [name for name, method in METHODS.items() if EXPORTS[export][2] in method.inner]
+        if (name := order.recipe.method.name) not in able:
+            raise UsageError(f"The method {name} has no {export} to export; use {' or '.join(able)}.")
 
 
 def _relative_names(order: Order) -> tuple[dict[Path, Path], dict[Path, str]]:

@@ -55,7 +55,7 @@ def _run_command(name: str, words: list[str]) -> int:
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=f"{COMMANDS[name]}.")
     command.add_arguments(parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
     _sweep()
     atexit.register(gc.freeze)  # a last collection among numba's objects would take 0.3 s
     return command.run(arguments)
@@ -72,7 +72,13 @@ def _open_window(words: list[str]) -> int:
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="recordings or a project to open")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
-    arguments = parser.parse_args(words)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        parser.error(
+            f"the window takes no {unknown[0]}; name a command first, as in {PROGRAM} enhance IN -o OUT"
+        )
+    if arguments.files and not (first := arguments.files[0]).suffix and not os.path.lexists(first):
+        parser.error(f"{first} is neither a file nor a command; the commands are {', '.join(COMMANDS)}")
     if arguments.version:
         from importlib.metadata import version
 

@@ -23,6 +23,7 @@ BAR = "{percentage:3.0f}% |{bar}| {desc}"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s INPUT [INPUT ...] -o OUTPUT [options]"
     parser.epilog = (
         f"`{PROGRAM} methods NAME` lists a method's settings. Run an interrupted batch again to continue it."
     )
@@ -42,7 +43,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--preset", metavar="paper|FILE", help="start from the paper's settings, or from a preset file")
     add("--strength", metavar="DB", help="the most that noise is turned down (max_reduction_db)")
-    add("--noise", metavar="START:END", help="learn the noise from these seconds, instead of tracking it")
+    add(
+        "--noise",
+        metavar="START:END",
+        help="learn the noise from these seconds, instead of tracking it; the default method is then m-sd",
+    )
     add(
         "--reference", type=Path, metavar="CLEAN", help="the clean file, or a folder of them, for pitch=clean"
     )
@@ -90,11 +95,11 @@ def _resume_collecting() -> None:
 
 @_own_process()
 def run(arguments: Namespace) -> int:
+    from workbench.api import recipe_taking
     from workbench.batch.running import Batch
-    from workbench.methods.recipe import Recipe
 
     shortcuts = {"noise": arguments.noise, "max_reduction_db": arguments.strength}
-    recipe = Recipe.parse(arguments.method, arguments.preset)
+    recipe = recipe_taking(["noise"] if arguments.noise else [], arguments.method, arguments.preset)
     order = Order(
         tuple(arguments.inputs),
         Path(arguments.output),
@@ -109,6 +114,8 @@ def run(arguments: Namespace) -> int:
         overwrite=arguments.overwrite,
     )
     batch = Batch(order)
+    if arguments.noise and not arguments.method and not arguments.quiet:
+        print(f"Using {recipe.method.name}, with the noise {arguments.noise}", file=sys.stderr)
     try:
         _follow(batch, arguments.quiet)
     finally:
@@ -119,7 +126,7 @@ def run(arguments: Namespace) -> int:
 def _follow(batch: "Batch", quiet: bool) -> None:
     """Run it, under a progress bar on a terminal, or with a line now and then for a log."""
     bar: Any = None
-    live = sys.stderr.isatty()
+    live, logged = sys.stderr.isatty(), ""
     due = time.monotonic() + (0.2 if live else 5)
     try:
         with closing(batch.run()) as events:
@@ -128,7 +135,8 @@ def _follow(batch: "Batch", quiet: bool) -> None:
                     continue
                 due = time.monotonic() + (0.1 if live else 5)
                 if not live:
-                    print(f"{batch.progress:4.0%} {batch.status}", file=sys.stderr)
+                    if (line := f"{batch.progress:4.0%} {batch.status}") != logged:
+                        print(logged := line, file=sys.stderr)
                     continue
                 from tqdm import tqdm
 

@@ -29,6 +29,7 @@ class _Job:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s CLEAN [CLEAN ...] -o OUTPUT [options]"  # --noise and --snr would swallow CLEAN
     parser.epilog = (
         "One mixture goes to the OUTPUT file, with its reference beside it as NAME.clean.wav. Otherwise "
         f"OUTPUT is a folder that gets clean/ and noisy/NOISE_SNRdB/, as `{PROGRAM} evaluate` reads them."
@@ -85,7 +86,8 @@ def run(arguments: Namespace) -> int:
         print(f"{PROGRAM}: {line}", file=sys.stderr)
     if made := (len(jobs) - len(problems)) * len(conditions):
         what = f"{jobs[0].mixtures[0][0]} and {jobs[0].reference}" if made == len(jobs) == 1 else None
-        print(f"Wrote {what or f'{made} mixtures to {arguments.output}'}", file=sys.stderr)
+        several = f"{made} mixture{'s' * (made > 1)} to {arguments.output}"
+        print(f"Wrote {what or several}", file=sys.stderr)
     return FAILED if problems else DONE
 
 
@@ -101,6 +103,10 @@ def _plan(inputs: list[Path], output: Path, conditions: list[MixSettings]) -> li
         return [_Job(inputs[0], reference_beside(output), [(output, conditions[0])])]
     jobs = []
     for given in dict.fromkeys(inputs):
+        if given.resolve() == output.resolve():
+            raise UsageError(
+                f"The mixtures would go in among the clean speech in {given}; choose another folder."
+            )
         sources = list(recordings_in(given, apart_from=output)) if given.is_dir() else [given]
         if not sources:
             raise WorkbenchError(f"{given} holds no audio files.")
