@@ -138,6 +138,7 @@ def test_the_copied_command_gives_the_panes_sound(user, tmp_path):
     user.click("M-SPU", 1)
     pane = user.pane("M-SPU")
     user.window.session.set_recipe(pane, Recipe.of("m-spu", paper=True).changed(noise="0.3:0.5", q=0.4))
+    user.click("Noisy", 1)  # the panel still shows M-SPU
     user.settle()
     user.command("Copy as command")
     assert run_copied() == 0

@@ -24,16 +24,17 @@ def ask_preset(parent: QWidget, folder: Path) -> Path | None:
 def install(window: "MainWindow") -> None:
     session, commands = window.session, window.commands
 
-    def is_method() -> bool:
-        return isinstance(session.recording.view.chosen, MethodPane)
+    def has_method() -> bool:
+        return bool(session.recording.method_panes)
 
-    def chosen() -> MethodPane:
-        pane = session.recording.view.chosen
-        assert isinstance(pane, MethodPane)
+    def tuned() -> MethodPane:
+        """The one whose settings are on screen, also while the noisy input is heard."""
+        pane = window.settings_panel.shown
+        assert pane
         return pane
 
     def save_preset() -> None:
-        recipe = chosen().recipe
+        recipe = tuned().recipe
         suggestion = window.folder / f"{recipe.method.name}-preset.json"
         if path := dialogs.ask_target(window, "Save preset", suggestion, {".json": "Preset"}):
             window.write_file(path, lambda: recipe.save(path))
@@ -47,13 +48,13 @@ def install(window: "MainWindow") -> None:
             window.notice.warn(str(error))
             return
         # Another method's preset gets a pane of its own, so that no tuned settings are lost.
-        if is_method() and chosen().recipe.method == recipe.method:
-            session.set_recipe(chosen(), recipe)
+        if has_method() and tuned().recipe.method == recipe.method:
+            session.set_recipe(tuned(), recipe)
         elif session.add_pane(pane := MethodPane(recipe)):
             window.view.choose(pane)
 
     def copy_command() -> None:
-        recording, recipe = session.recording, chosen().recipe
+        recording, recipe = session.recording, tuned().recipe
         target = window.folder / f"{recording.path.stem}-{recipe.method.name}.wav"
         wants_reference = getattr(recipe.settings, "pitch", None) == "clean"
         reference = recording.reference.path if wants_reference and recording.reference else None
@@ -77,6 +78,6 @@ def install(window: "MainWindow") -> None:
         batch_dialog().activateWindow()
 
     commands.add("batch", "&Batch…", show_batch, "Ctrl+B", anytime=True, tip="Enhance many files or folders")
-    commands.add("preset", "Save p&reset…", save_preset, when=is_method)
+    commands.add("preset", "Save p&reset…", save_preset, when=has_method)
     commands.add("preset", "&Load preset…", load_preset)
-    commands.add("preset", "&Copy as command", copy_command, "Ctrl+Shift+C", when=is_method)
+    commands.add("preset", "&Copy as command", copy_command, "Ctrl+Shift+C", when=has_method)
