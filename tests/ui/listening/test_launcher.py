@@ -43,6 +43,16 @@ def set_up(user, kind, conditions):
     return dialog
 
 
+def test_the_arrow_keys_choose_the_kind(researcher, qtbot):
+    researcher.command("New listening test")
+    dialog = researcher.dialog(SetupDialog)
+    qtbot.waitUntil(dialog.isActiveWindow)
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Right)
+    assert dialog.kind_buttons["p835"].isChecked()
+    assert dialog.start.isDefault()
+    dialog.reject()
+
+
 def words_on_screen():
     widgets = [each for each in QApplication.allWidgets() if each.isVisible()]
     texts = [each.text() for each in widgets if isinstance(each, QLabel | QAbstractButton)]

@@ -95,6 +95,15 @@ def test_a_name_and_a_comment_are_shown_as_typed(visit, tmp_path):
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in listener.page.findings)
 
 
+def test_enter_ends_a_comment_on_an_unanswered_trial(visit, tmp_path):
+    listener = visit(rendered(tmp_path, ABX, recordings=1), "Ann")
+    listener.press(Key.Key_C)
+    listener.type("hiss")
+    listener.press(Key.Key_Return, Key.Key_A)
+    assert listener.page.comment.text() == "hiss"
+    assert listener.page.audition.playing
+
+
 def test_a_vanished_device_and_a_lost_stimulus_get_messages_and_cost_no_answer(visit, tmp_path):
     plan = rendered(tmp_path, ABX, recordings=1)
     listener = visit(plan, "Ann")

@@ -76,7 +76,8 @@ class SetupDialog(QDialog):
         for card in self.kind_buttons.values():
             self._kinds.addButton(card)
         referenced = all(REFERENCE in each.versions for each in self._materials)
-        self.kind_buttons[MUSHRA if referenced else PREFERENCE].setChecked(True)
+        suggested = self.kind_buttons[MUSHRA if referenced else PREFERENCE]
+        suggested.setChecked(True)
         self.trials = QSpinBox(minimum=FEWEST_ABX_TRIALS, maximum=MOST_ABX_TRIALS, suffix=" trials a pair")
         self.trials.setValue(Design.abx_trials)
         self.folder = QLineEdit(str(unused_folder(window.folder, FOLDER_NAME)))
@@ -87,6 +88,7 @@ class SetupDialog(QDialog):
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.start = self._buttons.addButton("Make the test", QDialogButtonBox.ButtonRole.AcceptRole)
         self._lay_out()
+        suggested.setFocus()  # the arrow keys choose the kind, and Enter still makes the test
         self._buttons.accepted.connect(self._render)
         self._buttons.rejected.connect(self.reject)
         for signal in (self.recordings.itemChanged, self.conditions.itemChanged, self._kinds.buttonToggled):

@@ -80,10 +80,13 @@ class TrialPage(PlayingPage):
         self._drafting.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.comment.hasFocus() and event.key() not in (Key.Key_Return, Key.Key_Enter):
-            if event.key() == Key.Key_Escape:
-                self.setFocus()
-        else:
+        """Esc and Enter end a comment, so that the keys play and answer again."""
+        if not self.comment.hasFocus():
+            super().keyPressEvent(event)
+        elif event.key() == Key.Key_Escape:
+            self.setFocus()
+        elif event.key() in (Key.Key_Return, Key.Key_Enter):
+            self.setFocus()
             super().keyPressEvent(event)
 
     def _allow_loops(self) -> None:
