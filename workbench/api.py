@@ -65,10 +65,8 @@ def enhance(
         pitch_tracks = dict.fromkeys(range(source.channels), _as_track(pitch))
     guides = [name for name, guide in (("noise", noise), ("pitch", pitch)) if guide is not None]
     recipe = recipe_taking(guides, method, preset).changed(**settings)
-    if np.shape(noise) == (2,) and (end := np.asarray(noise)[1]) > source.duration + 1:  # type: ignore[arg-type]
-        raise UsageError(
-            f"noise is in seconds, and ends at {end} s of audio that lasts {source.duration:g} s."
-        )
+    if (span := recipe.settings.noise_span()) and span[1] > source.duration + 1:
+        raise UsageError(f"noise is in seconds, and ends at {span[1]:g} s of only {source.duration:g} s.")
     if reference is None and getattr(recipe.settings, "pitch", None) == "clean":
         raise UsageError('pitch="clean" needs the clean samples as reference.')
     clean = None if reference is None else ArrayTrack(_as_floats(reference, "reference"), source.rate)

@@ -1,3 +1,4 @@
+import io
 import os
 import shlex
 import signal
@@ -312,6 +313,19 @@ def test_clipping_is_reported(capsys):
     make("a.wav", samples=SOUND * 10, subtype="FLOAT")
     assert enhance("a.wav -o b.wav --bits 16 -q") == 0
     assert "samples clipped in b.wav" in capsys.readouterr().err
+
+
+def test_a_noise_stretch_beyond_the_end_is_reported(capsys):
+    make("a.wav")
+    assert enhance("a.wav -o b.wav --noise 0:4000 -q") == 0
+    assert "a.wav ends long before 4000 s" in capsys.readouterr().err
+
+
+def test_text_that_the_output_cannot_encode_is_escaped(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    monkeypatch.setattr("workbench.cli.methods.run", lambda _: print("±") or 0)
+    assert main(["methods"]) == 0
+    assert sys.stdout.buffer.getvalue().strip() == rb"\xb1"
 
 
 def test_the_settings_are_listed(capsys):

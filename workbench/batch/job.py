@@ -54,6 +54,10 @@ def enhance(
         notes += warnings
     run = Run(source, order.recipe, Guides(reference=reference))
     notes += map(job.naming, run.warnings)
+    if (span := order.recipe.settings.noise_span()) and span[1] > source.duration + 1:
+        notes.append(
+            f"{job.source} ends long before {span[1]:g} s; all from {span[0]:g} s was taken for noise."
+        )
 
     def enhanced() -> Generator[Floats, None, None]:
         for piece in run.pieces(threads):

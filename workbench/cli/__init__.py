@@ -5,6 +5,7 @@ A command's module gives `add_arguments(parser)` and `run(arguments) -> exit sta
 import argparse
 import atexit
 import gc
+import io
 import multiprocessing
 import os
 import sys
@@ -28,6 +29,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack "±", or a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)
         if sys.stdout:
