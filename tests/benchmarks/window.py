@@ -1,4 +1,4 @@
-"""Times the real window: python -m tests.benchmarks.window CORPUS [--minutes 60]
+"""Times the real window: xvfb-run -a -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window CORPUS
 
 Each case runs in a fresh process, with its own preferences, after one run that fills the kernels' cache."""
 
@@ -10,12 +10,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 
 class Bench:
-    def __init__(self):
-        from workbench.ui.app import application
+    def __init__(self, warm=True):
+        from workbench.ui.app import application, warm_up
 
         self.application = application()
         from workbench.ui.window import MainWindow
@@ -24,6 +25,10 @@ class Bench:
         self.window.resize(1600, 900)
         self.window.show()
         self.until(lambda: self.window.windowHandle().isExposed())
+        if warm:
+            warm_up(self.window)
+            self.wait(0.3)
+            self.until(self.idle)
 
     def until(self, condition):
         """The seconds until it holds, with the event loop running."""
@@ -40,25 +45,18 @@ class Bench:
         end = time.perf_counter() + seconds
         self.until(lambda: time.perf_counter() > end)
 
-    def warm_up(self):
-        from workbench.ui.app import warm_up
+    def idle(self):
+        return self.window.workers.idle
 
-        warm_up(self.window)
-        self.wait(0.3)
-        self.until(lambda: self.window.workers.idle)
-
-    def drawn(self, panes):
+    def drawn(self, panes=9):
         """Whether the first panes show all of the sound that is in view."""
-        views = list(self.window.stack.views.values())[:panes]
+        views, recording = list(self.window.stack.views.values())[:panes], self.window.session.current
         if not views or not all(view.plot.settled and view.pane.track for view in views):
             return False
-        return not any(
-            view.pane.track.missing(*self.recording.frames(self.recording.view.time)) for view in views
-        )
+        return not any(view.pane.track.missing(*recording.frames(recording.view.time)) for view in views)
 
-    @property
-    def recording(self):
-        return self.window.session.recording
+    def command(self, text):
+        self.window.commands[text].trigger()
 
     def frames_a_second(self, move, frames=90):
         """Each frame is a change of view and a whole repaint."""
@@ -70,68 +68,110 @@ class Bench:
 
 
 def start(path, began):
-    Bench()
-    return {"Window up, s": time.time() - began}
+    Bench(warm=False)
+    return {"The window is up, s": time.time() - began}
 
 
 def minute(path, began):
     bench = Bench()
-    bench.warm_up()
     bench.window.open(path)
-    return {"Four panes of one minute at 16 kHz filled, s": bench.until(lambda: bench.drawn(4))}
+    return {"Four panes of one minute at 16 kHz are filled, s": bench.until(bench.drawn)}
 
 
-def long(path, began):
+def busy(path, began):
+    bench = Bench()
+    window, view = bench.window, bench.window.view
+    window.open(path)
+    bench.until(bench.drawn)
+    figures = {"Pan, frames/s": bench.frames_a_second(lambda _: view.pan(0.3))}
+    figures["Zoom, frames/s"] = bench.frames_a_second(
+        lambda frame: view.zoom(0.93 ** (1 if frame < 45 else -1))
+    )
+    assert window.session.activity(), "the work ended too soon for these figures; use a longer file"
+    window.status_bar.cancel.click()
+    figures["Cancel, until every worker has stopped, ms"] = 1000 * bench.until(bench.idle)
+    return {f"While an hour is processed: {name}": figure for name, figure in figures.items()}
+
+
+def features(path, began):
+    """Each step's seconds, and the longest that it kept the window from answering."""
     from PySide6.QtCore import Qt, QTimer
 
-    bench = Bench()
-    bench.warm_up()
-    window, view, ticks = bench.window, bench.window.view, [time.perf_counter()]
-    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    from tests.benchmarks.recordings import clean_partner
+    from workbench.ui import dialogs
+
+    bench, figures, beats = Bench(), {}, []
+    window, heart = bench.window, QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
-    window.open(path)
-    figures = {"First spectrogram, s": bench.until(lambda: bench.drawn(1))}
-    figures["The part in view, in all four panes, s"] = sum(figures.values()) + bench.until(
-        lambda: bench.drawn(4)
-    )
-    figures["Pan while processing, frames/s"] = bench.frames_a_second(lambda _: view.pan(0.3))
-    zoom = lambda frame: view.zoom(0.93 if frame < 45 else 1 / 0.93)  # noqa: E731
-    figures["Zoom while processing, frames/s"] = bench.frames_a_second(zoom)
-    assert window.session.activity(), "processing ended too soon for these figures; use a longer file"
-    window.status_bar.cancel.click()
-    figures["Cancel, until every worker has stopped, ms"] = 1000 * bench.until(lambda: window.workers.idle)
-    window.commands["Run again"].trigger()
-    figures["All three methods, s"] = bench.until(lambda: not window.session.activity())
-    window.commands["Fit the whole recording"].trigger()
-    figures["The whole recording drawn in four panes, s"] = bench.until(lambda: bench.drawn(4))
-    gaps = sorted(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
-    figures["Longest stall in all of this, ms"] = 1000 * gaps[-1]
-    figures["Stalls over 50 ms"] = sum(gap > 0.05 for gap in gaps)
-    figures["Peak memory, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    dialogs.ask_target = lambda parent, title, suggestion, kinds: path.parents[1] / suggestion.name
+
+    def step(name, act=lambda: None, done=bench.idle):
+        beats[:] = [time.perf_counter()]
+        act()
+        bench.until(done)
+        beats.append(time.perf_counter())
+        stall = max(later - earlier for earlier, later in pairwise(beats))
+        figures[name] = f"{beats[-1] - beats[0]:.2f} s ({1000 * stall:.0f} ms)"
+
+    def accept(command):
+        bench.command(command)
+        bench.wait(0.05)
+        bench.until(bench.idle)
+        step(command, bench.application.activeModalWidget().accept)
+
+    def dock(title):
+        window.dock(title).toggleViewAction().trigger()
+
+    step("Open, to the first spectrogram", lambda: window.open(path), lambda: bench.drawn(1))
+    step("then the part in view in all four panes", done=bench.drawn)
+    step("then all three methods to the end")
+    opening = window.view.now.time
+    step("Fit the whole recording", lambda: bench.command("Fit the whole recording"), bench.drawn)
+    window.view.show_time(opening)
+    step("Change the strength", lambda: window.settings_panel.strength.setValue(30), bench.drawn)
+    step("Clean up, to the part in view", lambda: bench.command("Clean up"), bench.drawn)
+    step("then to the end")
+    accept("Export")
+    accept("Export the panes as a figure")
+    step("Attach a reference", lambda: window.session.attach_reference(clean_partner(path)))
+    step("Scores of five panes", lambda: dock("Scores"), lambda: window.dock("Scores").widget().complete)
+    step("Open the inspector", lambda: dock("Inspector"))
+    step("Find one pane's artifacts", lambda: bench.command("Artifacts"))
+    step("Save the project", lambda: bench.command("Save the project"))
+    figures["Peak memory"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     return figures
 
 
-def write_recording(corpus, path, seconds, rate, channels):
+def play_while_busy(path):
+    bench = Bench()
+    bench.window.open(Path(path))
+    bench.until(bench.drawn)
+    bench.window.view.select((0, 10))
+    bench.command("Play or pause")
+    bench.until(lambda: not bench.window.transport.playing)
+    assert bench.window.session.activity()
+    bench.wait(0.5)
+    os._exit(0)
+
+
+def wrong_samples(path):
+    """Of ten seconds, recorded from a null sink while the methods run; the fade at the end is left out."""
     import numpy as np
     import soundfile
-    import soxr
 
-    noisy = np.concatenate(
-        [soundfile.read(each)[0] for each in sorted((corpus / "voicebank/noisy").iterdir())]
-    )
-    noisy = np.resize(soxr.resample(noisy, 16000, rate), 60 * rate)
-    sound = np.stack([np.roll(noisy, channel * 7 * rate) for channel in range(channels)], axis=1)
-    with soundfile.SoundFile(path, "w", rate, channels) as file:
-        for _ in range(seconds // 60):
-            file.write(sound)
-    return path
+    from tests.benchmarks import window
+    from tests.null_sink import RATE, null_sink
+
+    wanted = np.trim_zeros(soundfile.read(path, 10 * RATE - 500, dtype="float32")[0], "f", axis=0)
+    with null_sink() as sink:
+        heard = sink.record(window.play_while_busy, path)
+    return np.count_nonzero(np.resize(heard, wanted.shape) != wanted)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--minutes", type=int, default=60, help="of the long 48 kHz stereo recording")
     parser.add_argument("--case", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.case:
@@ -139,21 +179,34 @@ def main():
             json.dumps(globals()[arguments.case[0]](arguments.corpus, float(arguments.case[1]))), flush=True
         )
         os._exit(0)
+    from tests.benchmarks.peers import markdown
+    from tests.benchmarks.recordings import write_pair
+
     with tempfile.TemporaryDirectory() as folder:
-        short = write_recording(arguments.corpus, Path(folder, "minute.wav"), 60, 16000, 1)
-        hour = write_recording(arguments.corpus, Path(folder, "long.wav"), 60 * arguments.minutes, 48000, 2)
-        environment = os.environ | {"XDG_CONFIG_HOME": folder}
+        short, middle, long = (
+            write_pair(arguments.corpus, Path(folder, str(shape[0])), *shape)
+            for shape in ((3, 48000, 2), (60, 16000, 1), (3600, 48000, 2))
+        )
 
         def run(case, path):
+            home = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_STATE_HOME"], tempfile.mkdtemp(dir=folder))
             command = [sys.executable, "-m", __spec__.name, path, "--case", case, str(time.time())]
-            return json.loads(subprocess.check_output(command, env=environment))
+            return json.loads(subprocess.check_output(command, env=os.environ | home))
 
-        run("minute", short)
-        print("| | |\n|---|---|")
-        for case, path, runs in (("start", short, 5), ("minute", short, 5), ("long", hour, 1)):
+        run("features", short)
+        (short.parent / "talk-auto.wav").unlink()
+        rows = []
+        for case, path, runs in (("start", middle, 5), ("minute", middle, 5), ("busy", long, 3)):
             results = [run(case, path) for _ in range(runs)]
-            for name in results[0]:
-                print(f"| {name} | {sorted(each[name] for each in results)[runs // 2]:.3g} |", flush=True)
+            rows += [
+                [name, f"{sorted(each[name] for each in results)[runs // 2]:.3g}"] for name in results[0]
+            ]
+        rows.append(
+            ["While an hour is processed: wrong samples in 10 s of playback", str(wrong_samples(long))]
+        )
+        print(markdown(["", "Median"], rows), flush=True)
+        brief, hour = run("features", short), run("features", long)
+        print(markdown(["", "3 s", "1 hour"], [[name, brief[name], hour[name]] for name in brief]))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,59 @@
+"""Times the command line and Python as whole processes: python -m tests.benchmarks.commands CORPUS
+
+Each cell is the wall time and the peak memory on 48 kHz stereo; for 3 s, the median of five warm runs."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.peers import markdown
+from tests.benchmarks.recordings import clean_partner, write_pair
+
+LENGTHS = {"3 s": 3, "6 minutes": 360, "1 hour": 3600}
+PROGRAM = Path(sys.executable).with_name("speech-workbench")
+SCRIPT = "import sys, soundfile, workbench; workbench.enhance(*soundfile.read(sys.argv[1], dtype='float32'))"
+
+
+def commands(noisy):
+    clean, out = clean_partner(noisy), ["-o", noisy.parents[1] / "out.wav", "--overwrite"]
+    return {
+        "`--help`": [PROGRAM, "--help"],
+        **{
+            f"`enhance -m {name}`": [PROGRAM, "enhance", noisy, "-m", name, *out]
+            for name in ("auto", "m-spu", "m-sd", "em")
+        },
+        "`mix`": [PROGRAM, "mix", clean, *out],
+        "`evaluate -m m-spu`, all but PESQ's measures": [
+            *(PROGRAM, "evaluate", "--clean", clean.parent, "--noisy", noisy.parent, "-m", "m-spu"),
+            *("--measures", "stoi,si_sdr,snr,seg_snr,fw_seg_snr,llr,is,wss,sdn,sdu"),
+        ],
+        "Python: read the file whole, and `enhance`": [sys.executable, "-c", SCRIPT, noisy],
+    }
+
+
+def measure(command):
+    began = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    corpus, rows = parser.parse_args().corpus, {}
+    for seconds in LENGTHS.values():
+        with tempfile.TemporaryDirectory() as folder:
+            for name, command in commands(write_pair(corpus, Path(folder), seconds, 48000, 2)).items():
+                runs = [measure(command) for _ in range(6)][1:] if seconds == 3 else [measure(command)]
+                rows.setdefault(name, []).append("{:.2f} s, {:.0f} MB".format(*sorted(runs)[len(runs) // 2]))
+    print(markdown(["", *LENGTHS], [[name, *cells] for name, cells in rows.items()]))
+
+
+if __name__ == "__main__":
+    main()
