@@ -74,3 +74,14 @@ def test_another_tools_output_is_resampled_and_aligned(tmp_path, late):
     track, delay_s, _ = conform(tmp_path / "theirs.wav", ArrayTrack(samples, 16000))
     assert (track.rate, track.channels, track.frames, delay_s) == (16000, 1, len(samples), late / 16000)
     assert decibels((track.read()[:, 0] - samples)[500:-500]) < decibels(samples) - 20
+
+
+def test_a_slow_picture_can_be_shown_with_gaps():
+    tiles, coverage = Tiles(), Coverage.of(Spectrogram(ArrayTrack(sine(1000), 16000), 0, 32), (0, 2), 1000)
+    assert tiles.sheet(coverage, gaps=True) is None
+    tiles.compute(coverage, 0)
+    assert tiles.sheet(coverage) is None
+    assert [round(tiles.sheet(coverage, gaps=True).value(seconds, 1000)) for seconds in (0.1, 1.5)] == [
+        0,
+        -159,
+    ]

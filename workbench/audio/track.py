@@ -136,4 +136,7 @@ class MixedTrack(Track):
 
     def _fill(self, start: int, samples: Floats) -> None:
         for weight, track in self._terms:
-            samples += np.float32(weight) * track.read(start, start + len(samples))
+            if weight:
+                term = track.read(start, start + len(samples))
+                term *= weight
+                samples += term

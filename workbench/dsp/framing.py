@@ -29,7 +29,7 @@ class Framing:
     def timed(cls, rate: int, frame_ms: float, overlap: float, shape: str, padding: int = 1) -> "Framing":
         """`overlap` is a share of the frame; the DFT is at least `padding` times as long as the frame."""
         half = round(rate * frame_ms / 2000)
-        size = 2 * next(n for n in itertools.count(half * padding) if 30**20 % n == 0)  # no prime above 5
+        size = dft_size(2 * half * padding)
         return cls(rate, 2 * half, max(1, round(2 * half * (1 - overlap))), size, shape)
 
     @property
@@ -97,6 +97,11 @@ class Framing:
     def _batch(self) -> int:
         """How many frames to transform at once, so that they stay in the processor's cache."""
         return 8 * max(1, _BATCH_SAMPLES // (8 * self.size))
+
+
+def dft_size(at_least: int) -> int:
+    """The next even size with no prime factor above 5, which transforms quickly."""
+    return next(size for size in itertools.count(at_least) if size % 2 == 0 and 30**20 % size == 0)
 
 
 def _mirrored(samples: Floats, start: int, stop: int) -> Floats:

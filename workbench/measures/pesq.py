@@ -66,6 +66,7 @@ def _ask(rate: int, clean: Floats, processed: Floats, mode: str) -> float:
         worker.send((rate, clean, processed, mode))
         score: float = worker.recv()
     except (EOFError, OSError) as error:
+        _idle.clear()  # whatever ended this one may have ended the others
         raise Unavailable("PESQ's process ended without a score.") from error
     _idle.append(worker)
     return score

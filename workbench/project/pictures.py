@@ -9,7 +9,7 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.audio.track import Track
 from workbench.dsp.fastmath import TINY
-from workbench.dsp.framing import Framing, power
+from workbench.dsp.framing import Framing, dft_size, power
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,11 @@ class Scale:
     unit: str
     diverging: bool = False  # zero is neutral, and both signs matter
     shown: tuple[float, float] | None = None  # the part that the colours span, if not all
+
+    @property
+    def blank(self) -> int:
+        """The step that stands for nothing."""
+        return 128 if self.diverging else 0
 
 
 LEVEL = Scale(-159.375, 0.0, "dB")  # of sound, where a full-scale sine has 0 dB; all panes share its colours
@@ -56,7 +61,7 @@ class Spectrogram(Picture):
     def columns(self, first: int, count: int, step: int) -> Floats:
         hop = min(step, self._length // 2)
         pooled, padding = step // hop, 2 if step < self._length else 1
-        size = 1 << (padding * self._length - 1).bit_length()
+        size = dft_size(padding * self._length)
         framing = Framing(self.track.rate, self._length, hop, size, "hann")
         loudest = np.zeros((count, framing.bins), np.float32)
         batch = max(1, self._SAMPLES_AT_ONCE // step)

@@ -36,7 +36,7 @@ class Sheet:
         columns = (seconds - self.start_s) / self.step_s
         pooled = not self.scale.diverging
         image = _stretch(np.ascontiguousarray(_stretch(band, rows - low, pooled).T), columns, pooled)
-        image[(columns[1:] < -0.5) | (columns[:-1] > band.shape[1])] = 0 if pooled else 128
+        image[(columns[1:] < -0.5) | (columns[:-1] > band.shape[1])] = self.scale.blank
         return image.T
 
     def value(self, seconds: float, hz: float) -> float | None:
@@ -107,9 +107,7 @@ class Tiles:
     def compute(self, coverage: Coverage, index: int) -> None:
         missing, scale = coverage.missing(index), coverage.picture.scale
         values = coverage.picture.columns(index * COLUMNS, COLUMNS, coverage.step)
-        steps = (values - np.float32(scale.low)) * np.float32(255 / (scale.high - scale.low)) + np.float32(
-            0.5
-        )
+        steps = (values - scale.low) * (255 / (scale.high - scale.low)) + 0.5
         tile = np.ascontiguousarray(steps.clip(0, 255).astype(np.uint8).T)
         with self._lock:
             self._bytes += 0 if coverage.key(index) in self._kept else tile.nbytes
@@ -117,15 +115,17 @@ class Tiles:
             while self._bytes > _KEPT_BYTES:
                 self._bytes -= self._kept.popitem(last=False)[1][1].nbytes
 
-    def sheet(self, coverage: Coverage) -> Sheet | None:
-        """None until every tile in view is there."""
+    def sheet(self, coverage: Coverage, gaps: bool = False) -> Sheet | None:
+        """None until every tile in view is there or, with `gaps`, until one is."""
         keys = [coverage.key(index) for index in coverage.indices]
         with self._lock:
-            if not all(key in self._kept for key in keys):
-                return None
-            for key in keys:
+            found = {key: self._kept[key][1] for key in keys if key in self._kept}
+            for key in found:
                 self._kept.move_to_end(key)
-            tiles = [self._kept[key][1] for key in keys]
+        if len(found) < (1 if gaps else len(keys)):
+            return None
+        blank = np.full_like(next(iter(found.values())), coverage.picture.scale.blank)
+        tiles = [found.get(key, blank) for key in keys]
         picture = coverage.picture
         step_s = coverage.step / picture.track.rate
         return Sheet(

@@ -130,8 +130,10 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         for signal in (self._view.cursor_changed, self._view.playhead_changed, self._view.selection_changed):
             signal.connect(self._read_out)
+        later = QTimer(self, singleShot=True)  # a progress bar paints at once, and the whole window with it
+        later.timeout.connect(self._show_progress)
         for signal in (context.workers.busy_changed, self._session.sound_changed):
-            signal.connect(self._show_progress)
+            signal.connect(lambda *_: later.start())
         self._session.current_changed.connect(self._read_out)
         self._show_progress()
 

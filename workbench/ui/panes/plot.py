@@ -1,5 +1,6 @@
 """A pane's picture with its axes, selection, cursor and playhead."""
 
+import time
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
@@ -17,10 +18,12 @@ from workbench.ui.panes.painting import paint_pane
 from workbench.ui.theme import colours
 
 ORIGIN = QPointF(LEFT, 0)
+_PATIENCE_S = 0.3
 
 
 class Plot(QWidget):
-    """Tiles are computed by a worker. Until they are all there, the last sheet is stretched to the view."""
+    """Tiles are computed by a worker. The last sheet is stretched to the view until they are all there or,
+    if that takes long, they appear one by one."""
 
     sheet_changed = Signal()
 
@@ -32,6 +35,7 @@ class Plot(QWidget):
         self._painted: QPixmap | None = None
         self._drag: gestures.Drag | None = None
         self._stale = self._broken = False
+        self._asked = 0.0
         self._layer = pane.layer, pane.other
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -62,6 +66,7 @@ class Plot(QWidget):
         self._coverage = (
             Coverage.of(picture, scene.canvas.time, scene.canvas.device_size[0]) if picture else None
         )
+        self._asked = self._asked if self._stale else time.monotonic()
         self._stale, self._broken = True, False
         self._take_tiles()
         self._repaint()
@@ -74,9 +79,11 @@ class Plot(QWidget):
         tiles, coverage = self._context.tiles, self._coverage
         if coverage is None or not self._shown:
             return
-        if sheet := tiles.sheet(coverage):
+        whole = tiles.sheet(coverage)
+        slow = time.monotonic() - self._asked > _PATIENCE_S
+        if sheet := whole or (tiles.sheet(coverage, gaps=True) if slow else None):
             same = self.sheet and list(map(id, sheet.tiles)) == list(map(id, self.sheet.tiles))
-            self._stale = False
+            self._stale = whole is None
             if not same:
                 self.sheet = sheet
                 self._repaint()

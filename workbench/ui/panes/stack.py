@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.project.pane import Pane
+from workbench.project.pane import MethodPane, Pane
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.pane_view import PaneView
 from workbench.ui.panes.rulers import ColourBar, Overview, TimeAxis
@@ -25,11 +25,13 @@ class Stack(QWidget):
         self._grid.setHorizontalSpacing(0)
         self._grid.setVerticalSpacing(_GAP)
         self._arranged: tuple[list[Pane], int] | None = None
+        self._drawn: object = None
         session, view = context.session, context.view
         for signal in (session.current_changed, session.panes_changed, context.preferences.display_changed):
             signal.connect(self._rebuild)
-        for signal in (session.pane_changed, session.sound_changed, view.channel_changed):
+        for signal in (session.pane_changed, view.channel_changed):
             signal.connect(self.refresh)  # all of them: a pane may show another's pitch, or its difference
+        session.sound_changed.connect(self._take_sound)
         view.range_changed.connect(self._move)
         view.roles_changed.connect(self._arrange)
         for signal in (view.selection_changed, view.playhead_changed, view.cursor_changed):
@@ -49,7 +51,22 @@ class Stack(QWidget):
         for each in self.views.values():
             each.plot.update()
 
+    def _in_view(self) -> object:
+        """Which sounds there are, and how much of them is yet to come where it would show."""
+        recording = self.context.session.current
+        if recording is None:
+            return None
+        start, stop = recording.frames(recording.view.time)
+        tracks = (pane.track for pane in (*recording.panes, recording.reference) if pane)
+        return [track and (track.key, track.missing(2 * start - stop, 2 * stop - start)) for track in tracks]
+
+    def _take_sound(self, pane: Pane) -> None:
+        """Most blocks of a long recording arrive out of sight, and need no painting."""
+        if not isinstance(pane, MethodPane) or self._in_view() != self._drawn:
+            self.refresh()
+
     def _move(self) -> None:
+        self._drawn = self._in_view()
         for ruler in (self.overview, *self._axes):
             ruler.update()
         for each in self.views.values():
