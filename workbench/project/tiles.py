@@ -7,12 +7,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.arrays import Doubles
+from workbench.project import raster
 from workbench.project.pictures import Picture, Scale
-
-Bytes = NDArray[np.uint8]
+from workbench.project.raster import Bytes
 
 COLUMNS = 128
 _KEPT_BYTES = 128 << 20
@@ -29,15 +28,16 @@ class Sheet:
     scale: Scale
 
     def pixels(self, seconds: Doubles, hertz: Doubles) -> Bytes:
-        """(len(hertz) − 1, len(seconds) − 1) steps of the scale, for pixels with these rising edges."""
+        """(len(hertz) − 1, len(seconds) − 1) steps of the scale between these rising edges; high is up."""
         rows = hertz / self.top_hz * (len(self.tiles[0]) - 1)
         low, high = max(0, int(rows[0])), int(rows[-1]) + 2
         band = np.concatenate([tile[low:high] for tile in self.tiles], axis=1)
         columns = (seconds - self.start_s) / self.step_s
-        pooled = not self.scale.diverging
-        image = _stretch(np.ascontiguousarray(_stretch(band, rows - low, pooled).T), columns, pooled)
-        image[(columns[1:] < -0.5) | (columns[:-1] > band.shape[1])] = self.scale.blank
-        return image.T
+        image = np.empty((len(hertz) - 1, len(seconds) - 1), np.uint8)
+        raster.stretch(band, rows - low, columns, not self.scale.diverging, image)
+        left, right = columns.searchsorted([-0.5, band.shape[1]])
+        image[:, : max(0, left - 1)] = image[:, right:] = self.scale.blank
+        return image
 
     def value(self, seconds: float, hz: float) -> float | None:
         tile, column = divmod(round((seconds - self.start_s) / self.step_s), COLUMNS)
@@ -45,21 +45,6 @@ class Sheet:
             return None
         stored = int(self.tiles[tile][round(hz / self.top_hz * (len(self.tiles[0]) - 1)), column])
         return self.scale.low + stored / 255 * (self.scale.high - self.scale.low)
-
-
-def _stretch(values: Bytes, edges: Doubles, pooled: bool) -> Bytes:
-    """Rows between `edges`: the highest where several fall into one, or else interpolated."""
-    end = len(values) - 1
-    first = np.ceil(edges[:-1]).clip(0, end).astype(int)
-    last = (np.ceil(edges[1:]) - 1).clip(0, end).astype(int)
-    narrow = np.diff(edges) < 1 if pooled else np.ones(len(first), bool)
-    stretched = values[first]
-    for offset in range(1, int((last - first)[~narrow].max(initial=0)) + 1):
-        np.maximum(stretched, values[np.minimum(first + offset, last)], out=stretched)
-    centres = ((edges[:-1] + edges[1:]) / 2)[narrow].clip(0, end)
-    below, share = centres.astype(int), (centres % 1 * 256).astype(np.uint16)[:, None]
-    stretched[narrow] = (values[below] * (256 - share) + values[np.minimum(below + 1, end)] * share) >> 8
-    return stretched
 
 
 @dataclass(frozen=True)
@@ -105,6 +90,7 @@ class Tiles:
         ]
 
     def compute(self, coverage: Coverage, index: int) -> None:
+        raster.prepare()
         missing, scale = coverage.missing(index), coverage.picture.scale
         values = coverage.picture.columns(index * COLUMNS, COLUMNS, coverage.step)
         steps = (values - scale.low) * (255 / (scale.high - scale.low)) + 0.5

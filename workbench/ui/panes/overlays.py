@@ -8,6 +8,7 @@ import pyqtgraph
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from workbench.project import raster
 from workbench.project.pane import Pane
 from workbench.project.pictures import LEVEL
 from workbench.project.recording import Range, Recording
@@ -83,27 +84,19 @@ def _paint_harmonics(painter: QPainter, scene: Scene) -> None:
     columns = np.flatnonzero(f0 > 0)
     if not len(columns):
         return
-    amplitudes = 2 * np.abs(result.trace("harmonics", channel, times[columns]))
-    orders = np.arange(1, amplitudes.shape[1] + 1)
-    rows = canvas.y(f0[columns, None] * orders) * canvas.ratio - 0.5
-    typical = np.median(f0[columns])
+    means, typical = result.trace("harmonics", channel, times[columns]), f0[columns].mean()
+    orders = np.arange(1, means.shape[1] + 1)
     apart = canvas.y(typical * orders) - canvas.y(typical * (orders + 1))
     drawn = orders % 2 ** np.ceil(np.log2(np.maximum(1, _CLOSEST_HARMONICS_PX / apart))) == 0
-    top_db = Shading.of(LEVEL, scene.recording, scene.display).shown[1]
-    strength = (
-        1 + (20 * np.log10(np.nan_to_num(amplitudes) + 1e-12) - top_db + 10) / _HARMONICS_RANGE_DB
-    ).clip(0, 1)
-    column, order = np.nonzero(drawn & (strength > 0) & (rows > -1) & (rows < height))
-    rows, strength = rows[column, order], strength[column, order]
-    opacity, half_width = np.zeros((height + 8, width), np.uint8), (0.35 + 0.3 * strength) * canvas.ratio
-    reach = min(3, int(0.65 * canvas.ratio + 1))
-    for offset in range(-reach, reach + 1):
-        row = np.rint(rows).astype(int) + offset
-        covered = (half_width + 0.5 - np.abs(row - rows)).clip(0, 1) * (0.25 + 0.75 * strength) * 255
-        opacity[row + 4, columns[column]] = np.maximum(opacity[row + 4, columns[column]], covered)
+    rows = canvas.y(f0[columns, None] * orders[drawn]) * canvas.ratio - 0.5
+    full_db = Shading.of(LEVEL, scene.recording, scene.display).shown[1] - 10
+    strengths = 1 + (20 * np.log10(2 * np.abs(means[:, drawn]) + 1e-12) - full_db) / _HARMONICS_RANGE_DB
+    opacity = np.zeros((height, width), np.uint8)
+    rows, strengths = (np.ascontiguousarray(each, np.float32) for each in (rows, np.minimum(strengths, 1)))
+    raster.draw_lines(columns, rows, strengths, float(canvas.ratio), opacity)
     ink = QColor(scene.inks[1]).rgb() & 0xFFFFFF
     table = [alpha << 24 | ink for alpha in range(256)]
-    draw_indexed(painter, QRectF(0, 0, canvas.width, canvas.height), opacity[4:-4], table)
+    draw_indexed(painter, QRectF(0, 0, canvas.width, canvas.height), opacity, table)
 
 
 def _legend(trace: str, ink: int, meaning: str) -> Callable[[Scene], list[tuple[str, str]]]:

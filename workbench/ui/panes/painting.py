@@ -14,6 +14,11 @@ _SWATCH, _GAP = 20, 12
 
 def paint_pane(painter: QPainter, scene: Scene, sheet: Sheet | None, ink: QColor) -> None:
     """The picture has its top left at the origin, and the axes lie beside it."""
+    paint_picture(painter, scene, sheet)
+    paint_axes(painter, scene, ink)
+
+
+def paint_picture(painter: QPainter, scene: Scene, sheet: Sheet | None) -> None:
     canvas = scene.canvas
     painter.save()
     painter.setClipRect(QRectF(0, 0, canvas.width, canvas.height))
@@ -24,6 +29,10 @@ def paint_pane(painter: QPainter, scene: Scene, sheet: Sheet | None, ink: QColor
             if name in scene.pane.overlays:
                 overlay.paint(painter, scene)
     painter.restore()
+
+
+def paint_axes(painter: QPainter, scene: Scene, ink: QColor) -> None:
+    canvas = scene.canvas
     painter.setPen(ink)
     paint_frequency_axis(painter, canvas)
     if scene.pitch_axis:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
@@ -14,7 +15,7 @@ from workbench.ui.panes import gestures
 from workbench.ui.panes.axes import LEFT, RIGHT, small
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.overlays import Scene
-from workbench.ui.panes.painting import paint_pane
+from workbench.ui.panes.painting import paint_axes, paint_picture
 from workbench.ui.theme import colours
 
 ORIGIN = QPointF(LEFT, 0)
@@ -32,7 +33,8 @@ class Plot(QWidget):
         self._context, self._recording, self.pane = context, context.session.recording, pane
         self.sheet: Sheet | None = None
         self._coverage: Coverage | None = None
-        self._painted: QPixmap | None = None
+        self._pixmap, self._painted = QPixmap(), False
+        self._axes: object = None  # all that those in the pixmap depend on
         self._drag: gestures.Drag | None = None
         self._stale = self._broken = False
         self._asked = 0.0
@@ -72,7 +74,7 @@ class Plot(QWidget):
         self._repaint()
 
     def _repaint(self) -> None:
-        self._painted = None
+        self._painted = False
         self.update()
 
     def _take_tiles(self) -> None:
@@ -115,10 +117,13 @@ class Plot(QWidget):
         if not self._shown:
             return
         scene = self.scene
-        if self._painted is None or self._painted.devicePixelRatio() != scene.canvas.ratio:
-            self._painted = self._paint_picture(scene)
+        axes = replace(scene.canvas, time=(0, 1)), scene.pitch_axis, colours()
+        if axes != self._axes:
+            self._axes, self._pixmap, self._painted = axes, self._paint_axes(scene), False
+        if not self._painted:
+            self._paint_picture(scene)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._painted)
+            painter.drawPixmap(0, 0, self._pixmap)
             painter.translate(ORIGIN)
             painter.setClipRect(QRectF(0, 0, scene.canvas.width, scene.canvas.height))
             for decorate in self._context.decorations:
@@ -127,15 +132,23 @@ class Plot(QWidget):
                 painter.restore()
             self._paint_pointers(painter, scene)
 
-    def _paint_picture(self, scene: Scene) -> QPixmap:
+    def _paint_axes(self, scene: Scene) -> QPixmap:
+        """Text is slow, so the axes are kept while only the time changes."""
         pixmap = QPixmap(self.size() * scene.canvas.ratio)
         pixmap.setDevicePixelRatio(scene.canvas.ratio)
         pixmap.fill(colours().window)
-        area = QRectF(0, 0, scene.canvas.width, scene.canvas.height)
         with QPainter(pixmap) as painter:
             painter.translate(ORIGIN)
             painter.setFont(small(self.font()))
-            paint_pane(painter, scene, self.sheet, QColor(colours().muted))
+            paint_axes(painter, scene, QColor(colours().muted))
+        return pixmap
+
+    def _paint_picture(self, scene: Scene) -> None:
+        self._painted, area = True, QRectF(0, 0, scene.canvas.width, scene.canvas.height)
+        with QPainter(self._pixmap) as painter:
+            painter.translate(ORIGIN)
+            painter.setFont(small(self.font()))
+            paint_picture(painter, scene, self.sheet)
             if self.pane.problem or self._coverage is None or self.sheet is None:
                 veil = QColor(colours().field)
                 veil.setAlpha(255 if self.sheet is None else 215 if self.pane.problem else 90)
@@ -148,7 +161,6 @@ class Plot(QWidget):
                     Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                     text,
                 )
-        return pixmap
 
     def _paint_pointers(self, painter: QPainter, scene: Scene) -> None:
         canvas, view = scene.canvas, self._recording.view

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QWidget
 
 from workbench.project.pictures import LEVEL
-from workbench.project.tiles import Bytes
+from workbench.project.raster import Bytes
 from workbench.ui.panes import gestures
 from workbench.ui.panes.axes import LEFT, RIGHT, paint_colour_bar, paint_time_axis, small
 from workbench.ui.panes.canvas import Canvas

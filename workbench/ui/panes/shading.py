@@ -10,8 +10,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from workbench.project.pictures import LEVEL, Scale
+from workbench.project.raster import Bytes
 from workbench.project.recording import Range, Recording
-from workbench.project.tiles import Bytes, Sheet
+from workbench.project.tiles import Sheet
 from workbench.ui.panes.canvas import Canvas
 from workbench.ui.preferences import Display
 
@@ -47,10 +48,7 @@ class Shading:
             canvas.hz(np.linspace(canvas.height, 0, height + 1)),
         )
         draw_indexed(
-            painter,
-            QRectF(0, 0, canvas.width, canvas.height),
-            sheet.pixels(seconds, hertz)[::-1],
-            _table(self),
+            painter, QRectF(0, 0, canvas.width, canvas.height), sheet.pixels(seconds, hertz), _table(self)
         )
 
     def paint_bar(self, painter: QPainter, rect: QRectF) -> None:
