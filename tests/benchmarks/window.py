@@ -87,6 +87,7 @@ def busy(path, began):
     figures["Zoom, frames/s"] = bench.frames_a_second(
         lambda frame: view.zoom(0.93 ** (1 if frame < 45 else -1))
     )
+    bench.wait(0.7)
     assert window.session.activity(), "the work ended too soon for these figures; use a longer file"
     window.status_bar.cancel.click()
     figures["Cancel, until every worker has stopped, ms"] = 1000 * bench.until(bench.idle)

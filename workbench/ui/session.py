@@ -1,5 +1,6 @@
 """The open recordings, and the work that keeps their panes up to date. Every edit goes through here."""
 
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from weakref import WeakSet
@@ -14,9 +15,10 @@ from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import MOST_PANES, Recording
 from workbench.project.result import Result
 from workbench.ui.preferences import Preferences
-from workbench.ui.workers import Workers
+from workbench.ui.workers import Workers, stop_if_cancelled
 
 PAPERS_METHODS = ("m-spu", "m-sd", "em")
+_HUSH_S = 0.1
 CANCELLED = "Cancelled. Press F5 to run it again."
 
 
@@ -33,6 +35,7 @@ class Session(QObject):
     def __init__(self, workers: Workers, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._workers, self._preferences = workers, preferences
+        self._hushed_until = 0.0
         self.recordings: list[Recording] = []
         self.current: Recording | None = None
         self._on_trial: WeakSet[Pane] = WeakSet()
@@ -220,6 +223,10 @@ class Session(QObject):
                     self._workers.cancel(pane)
                     self._fail(pane, CANCELLED)
 
+    def hush(self) -> None:
+        """The view is moving, and needs the cores: blocks that are out of view wait a moment."""
+        self._hushed_until = time.monotonic() + _HUSH_S
+
     def activity(self) -> tuple[str, float | None] | None:
         """What is being worked on, and how far it is, if that is known."""
         for path in self._workers.writing:
@@ -251,10 +258,16 @@ class Session(QObject):
     def _run(self, recording: Recording, pane: MethodPane) -> None:
         recipe = pane.recipe
 
+        def in_view() -> tuple[int, int]:
+            return recording.frames(recording.view.time)
+
         def work() -> Iterator[Result]:
             result = recording.start(recipe)
-            for _ in result.fill(max(1, CORES // 2), focus=lambda: recording.frames(recording.view.time)[0]):
+            for _ in result.fill(max(1, CORES // 2), focus=lambda: in_view()[0]):
                 yield result
+                while time.monotonic() < self._hushed_until and not result.audio.missing(*in_view()):
+                    time.sleep(0.02)
+                stop_if_cancelled()
 
         def grown(result: Result) -> None:
             if pane.result is not result:
