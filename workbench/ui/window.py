@@ -63,10 +63,12 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.settings_panel = SettingsPanel(self.context)
         self.add_dock("Settings", lambda: self.settings_panel, "Ctrl+,", shown=True)
+        self.dock("Settings").setWidget(self.settings_panel)  # now, so that the first file opens sooner
         for feature in FEATURES:
             import_module(f"workbench.ui.{feature}").install(self)
         self._connect()
         self._restore()
+        self.ensurePolished()
 
     def open(self, *paths: Path) -> None:
         """Recordings, and any other kind of file that a feature takes."""
@@ -123,11 +125,8 @@ class MainWindow(QMainWindow):
         self.addDockWidget(area, dock)
         if neighbour:
             self.tabifyDockWidget(neighbour, dock)
-        self._docks[dock] = (
-            self.preferences.text(f"docks/{title}") == "open"
-            if self.preferences.text(f"docks/{title}")
-            else shown
-        )
+        remembered = self.preferences.text(f"docks/{title}")
+        self._docks[dock] = remembered == "open" if remembered else shown
         dock.hide()
 
         def toggled(on: bool) -> None:

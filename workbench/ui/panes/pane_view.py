@@ -143,8 +143,9 @@ class PaneView(QWidget):
             self._fitting(legend(scene)),
             Shading.of(own_scale, recording, scene.display) if own_scale else None,
         )
-        set_on(self.header, view.chosen is pane)
-        decorate(self._speaker, "speaker", "accent" if view.chosen is pane else "line")
+        if self.header.property("on") != (view.chosen is pane):
+            set_on(self.header, view.chosen is pane)
+            decorate(self._speaker, "speaker", "accent" if view.chosen is pane else "line")
         for letter, mark in self.marks.items():
             mark.setChecked(getattr(view, letter) is pane)
 
