@@ -88,7 +88,7 @@ def busy(path, began):
         lambda frame: view.zoom(0.93 ** (1 if frame < 45 else -1))
     )
     bench.wait(0.7)
-    assert window.session.activity(), "the work ended too soon for these figures; use a longer file"
+    assert window.session.supply.activity(), "the work ended too soon for these figures; use a longer file"
     window.status_bar.cancel.click()
     figures["Cancel, until every worker has stopped, ms"] = 1000 * bench.until(bench.idle)
     return {f"While an hour is processed: {name}": figure for name, figure in figures.items()}
@@ -151,7 +151,7 @@ def play_while_busy(path):
     bench.window.view.select((0, 10))
     bench.command("Play or pause")
     bench.until(lambda: not bench.window.transport.playing)
-    assert bench.window.session.activity()
+    assert bench.window.session.supply.activity()
     bench.wait(0.5)
     os._exit(0)
 

@@ -122,7 +122,7 @@ class StatusBar(QStatusBar):
         self.readout, self.position, self.activity = Elided(), label(kind="muted"), label()
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setFixedWidth(120)
-        self.cancel = button("Cancel", context.session.cancel, "link")
+        self.cancel = button("Cancel", context.session.supply.cancel, "link")
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
         self.addPermanentWidget(self.readout, 1)
@@ -138,7 +138,7 @@ class StatusBar(QStatusBar):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        activity = self._session.activity()
+        activity = self._session.supply.activity()
         for widget in (self.activity, self.progress, self.cancel):
             widget.setVisible(activity is not None)
         if activity:

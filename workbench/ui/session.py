@@ -1,25 +1,19 @@
-"""The open recordings, and the work that keeps their panes up to date. Every edit goes through here."""
+"""The open recordings and their panes. Every edit goes through here."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.audio.track import Track
-from workbench.engine import CORES
 from workbench.methods.recipe import Recipe
 from workbench.project.layers import LAYERS
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import MOST_PANES, Recording
-from workbench.project.result import Result
 from workbench.ui.preferences import Preferences
-from workbench.ui.workers import Workers, stop_if_cancelled
+from workbench.ui.supply import Supply
+from workbench.ui.workers import Workers
 
 PAPERS_METHODS = ("m-spu", "m-sd", "em")
-_HUSH_S = 0.1
-CANCELLED = "Cancelled. Press F5 to run it again."
 
 
 class Session(QObject):
@@ -35,10 +29,9 @@ class Session(QObject):
     def __init__(self, workers: Workers, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._workers, self._preferences = workers, preferences
-        self._hushed_until = 0.0
+        self.supply = Supply(self, workers)
         self.recordings: list[Recording] = []
         self.current: Recording | None = None
-        self._on_trial: WeakSet[Pane] = WeakSet()
 
     @property
     def recording(self) -> Recording:
@@ -91,22 +84,7 @@ class Session(QObject):
     def add(self, recording: Recording, show: bool = True) -> None:
         """Take in a recording that is not decoded yet. Its panes' files and methods follow."""
         self.recordings.append(recording)
-        claimed_view = recording.opening_view()
-
-        def decoded() -> None:
-            recording.decoded = True
-            if recording.view.time == claimed_view:  # the header may have lied about the length
-                recording.view.time = recording.opening_view()
-            self._warn(recording.file.warnings)
-            self.sound_changed.emit(recording.noisy)
-            self._catch_up(recording)
-
-        def failed(problem: str) -> None:
-            self.close(recording)
-            self._workers.failed.emit(problem)
-
-        grown = lambda _: self.sound_changed.emit(recording.noisy)  # noqa: E731
-        self._workers.stream(recording, recording.decode, grown, decoded, failed, pace_s=0.15)
+        self.supply.decode(recording)
         self.recordings_changed.emit()
         if show or self.current is None:
             self.show(recording)
@@ -116,7 +94,7 @@ class Session(QObject):
             self.current = recording
             self.current_changed.emit()
             if recording:
-                self._catch_up(recording)
+                self.supply.catch_up(recording)
 
     def close(self, recording: Recording) -> None:
         for key in (recording, recording.reference, *recording.panes):
@@ -161,7 +139,7 @@ class Session(QObject):
     def import_file(self, path: Path) -> None:
         """Its pane goes again if it cannot be read, unlike that of a project's file, which may turn up."""
         pane = FilePane("imported", path.absolute())
-        self._on_trial.add(pane)
+        self.supply.on_trial.add(pane)
         self.add_pane(pane)
 
     def attach_reference(self, path: Path) -> None:
@@ -178,7 +156,7 @@ class Session(QObject):
             self._changed(reference, sound=True)
             self.rerun(lambda pane: getattr(pane.recipe.settings, "pitch", None) == "clean", recording)
 
-        self._load(recording, fresh, attach, self._workers.failed.emit)
+        self.supply.load(recording, fresh, attach, self._workers.failed.emit)
 
     def set_recipe(self, pane: MethodPane, recipe: Recipe) -> None:
         """Only a change of more than the strength needs a new run."""
@@ -210,110 +188,7 @@ class Session(QObject):
             pane.result, pane.problem = None, ""
             self.pane_changed.emit(pane)
             self.sound_changed.emit(pane)
-        self._catch_up(recording)
-
-    def cancel(self) -> None:
-        for path in self._workers.writing:
-            self._workers.cancel(path)
-        for recording in self.recordings[:]:
-            if not recording.decoded:
-                self.close(recording)
-            for pane in recording.method_panes:
-                if self._workers.busy(pane):
-                    self._workers.cancel(pane)
-                    self._fail(pane, CANCELLED)
-
-    def hush(self) -> None:
-        """The view is moving, and needs the cores: blocks that are out of view wait a moment."""
-        self._hushed_until = time.monotonic() + _HUSH_S
-
-    def activity(self) -> tuple[str, float | None] | None:
-        """What is being worked on, and how far it is, if that is known."""
-        for path in self._workers.writing:
-            return f"Writing {path.name}", None
-        for recording in self.recordings:
-            if not recording.decoded:
-                track = recording.track
-                return f"Reading {recording.name}", 1 - track.missing(0, track.frames) / max(1, track.frames)
-        panes = [pane for each in self.recordings for pane in each.method_panes if self._workers.busy(pane)]
-        if not panes:
-            return None
-        done = sum(pane.result.progress for pane in panes if pane.result) / len(panes)
-        return "Running " + ", ".join(dict.fromkeys(pane.title for pane in panes)), done
-
-    def _catch_up(self, recording: Recording) -> None:
-        """Start whatever is lacking. Methods only run for a recording that is looked at."""
-        if not recording.decoded:
-            return
-        for pane in (recording.reference, *recording.panes):
-            if pane is None or pane.track or pane.problem or self._workers.busy(pane):
-                continue
-            if isinstance(pane, FilePane):
-                self._load_pane(recording, pane)
-            elif isinstance(pane, MethodPane) and recording is self.current:
-                wants_reference = getattr(pane.recipe.settings, "pitch", None) == "clean"
-                if not (wants_reference and self._workers.busy(recording.reference)):
-                    self._run(recording, pane)
-
-    def _run(self, recording: Recording, pane: MethodPane) -> None:
-        recipe = pane.recipe
-
-        def in_view() -> tuple[int, int]:
-            return recording.frames(recording.view.time)
-
-        def work() -> Iterator[Result]:
-            result = recording.start(recipe)
-            for _ in result.fill(max(1, CORES // 2), focus=lambda: in_view()[0]):
-                yield result
-                while time.monotonic() < self._hushed_until and not result.audio.missing(*in_view()):
-                    time.sleep(0.02)
-                stop_if_cancelled()
-
-        def grown(result: Result) -> None:
-            if pane.result is not result:
-                pane.result = result
-                self._warn([f"{pane.title}: {warning}" for warning in result.run.warnings])
-            self.sound_changed.emit(pane)
-
-        self._workers.stream(pane, work, grown, failed=lambda problem: self._fail(pane, problem))
-
-    def _load_pane(self, recording: Recording, pane: FilePane) -> None:
-        def loaded() -> None:
-            self.pane_changed.emit(pane)
-            self.sound_changed.emit(pane)
-            self._catch_up(recording)
-
-        def failed(problem: str) -> None:
-            self._fail(pane, problem)
-            if pane in self._on_trial and recording is self.current and len(recording.panes) > 1:
-                self.remove_pane(pane)
-            self._workers.failed.emit(problem)
-            self._catch_up(recording)
-
-        self._load(recording, pane, loaded, failed)
-
-    def _load(
-        self, recording: Recording, pane: FilePane, then: Callable[[], None], failed: Callable[[str], object]
-    ) -> None:
-        def work() -> tuple[Track, float, list[str]]:
-            from workbench.project.importing import conform
-
-            return conform(pane.path, recording.track)
-
-        def done(conformed: tuple[Track, float, list[str]]) -> None:
-            pane.loaded, pane.delay_s, warnings = conformed
-            self._warn(warnings)
-            then()
-
-        self._workers.call(pane, work, done, failed)
-
-    def _fail(self, pane: Pane, problem: str) -> None:
-        pane.problem = problem
-        self.pane_changed.emit(pane)
-
-    def _warn(self, warnings: list[str]) -> None:
-        if warnings:
-            self.warned.emit(" ".join(warnings))
+        self.supply.catch_up(recording)
 
     def _changed(self, pane: Pane, sound: bool = False) -> None:
         self.pane_changed.emit(pane)
@@ -324,4 +199,4 @@ class Session(QObject):
     def _rearranged(self) -> None:
         self.panes_changed.emit()
         self.edited.emit()
-        self._catch_up(self.recording)
+        self.supply.catch_up(self.recording)

@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
         for problem in (self.workers.failed, session.warned, self.transport.failed):
             problem.connect(self.notice.warn)
         session.opened.connect(self.preferences.add_recent)
-        view.range_changed.connect(session.hush)
+        view.range_changed.connect(session.supply.hush)
         session.current_changed.connect(self._show_page)
         self.recording_bar.close_wanted.connect(self.close_recording)
         self.welcome.recent_chosen.connect(self.open)

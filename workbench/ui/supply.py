@@ -1,0 +1,154 @@
+"""The background work that brings each pane its sound."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from workbench.audio.track import Track
+from workbench.engine import CORES
+from workbench.project.pane import FilePane, MethodPane, Pane
+from workbench.project.recording import Recording
+from workbench.project.result import Result
+from workbench.ui.workers import Workers, stop_if_cancelled
+
+if TYPE_CHECKING:
+    from workbench.ui.session import Session
+
+_HUSH_S = 0.1
+CANCELLED = "Cancelled. Press F5 to run it again."
+
+
+class Supply:
+    """A recording's job has the recording as its key, and a pane's the pane."""
+
+    def __init__(self, session: "Session", workers: Workers) -> None:
+        self._session, self._workers = session, workers
+        self._hushed_until = 0.0
+        self.on_trial: WeakSet[Pane] = WeakSet()  # removed again if their file cannot be read
+
+    def decode(self, recording: Recording) -> None:
+        claimed_view = recording.opening_view()
+
+        def decoded() -> None:
+            recording.decoded = True
+            if recording.view.time == claimed_view:  # the header may have lied about the length
+                recording.view.time = recording.opening_view()
+            self._warn(recording.file.warnings)
+            self._session.sound_changed.emit(recording.noisy)
+            self.catch_up(recording)
+
+        def failed(problem: str) -> None:
+            self._session.close(recording)
+            self._workers.failed.emit(problem)
+
+        grown = lambda _: self._session.sound_changed.emit(recording.noisy)  # noqa: E731
+        self._workers.stream(recording, recording.decode, grown, decoded, failed, pace_s=0.15)
+
+    def cancel(self) -> None:
+        for path in self._workers.writing:
+            self._workers.cancel(path)
+        for recording in self._session.recordings[:]:
+            if not recording.decoded:
+                self._session.close(recording)
+            for pane in recording.method_panes:
+                if self._workers.busy(pane):
+                    self._workers.cancel(pane)
+                    self._fail(pane, CANCELLED)
+
+    def hush(self) -> None:
+        """The view is moving, and needs the cores: blocks that are out of view wait a moment."""
+        self._hushed_until = time.monotonic() + _HUSH_S
+
+    def activity(self) -> tuple[str, float | None] | None:
+        """What is being worked on, and how far it is, if that is known."""
+        for path in self._workers.writing:
+            return f"Writing {path.name}", None
+        for recording in self._session.recordings:
+            if not recording.decoded:
+                track = recording.track
+                return f"Reading {recording.name}", 1 - track.missing(0, track.frames) / max(1, track.frames)
+        panes = [
+            pane
+            for each in self._session.recordings
+            for pane in each.method_panes
+            if self._workers.busy(pane)
+        ]
+        if not panes:
+            return None
+        done = sum(pane.result.progress for pane in panes if pane.result) / len(panes)
+        return "Running " + ", ".join(dict.fromkeys(pane.title for pane in panes)), done
+
+    def catch_up(self, recording: Recording) -> None:
+        """Start whatever is lacking. Methods only run for a recording that is looked at."""
+        if not recording.decoded:
+            return
+        for pane in (recording.reference, *recording.panes):
+            if pane is None or pane.track or pane.problem or self._workers.busy(pane):
+                continue
+            if isinstance(pane, FilePane):
+                self._load_pane(recording, pane)
+            elif isinstance(pane, MethodPane) and recording is self._session.current:
+                wants_reference = getattr(pane.recipe.settings, "pitch", None) == "clean"
+                if not (wants_reference and self._workers.busy(recording.reference)):
+                    self._run(recording, pane)
+
+    def _run(self, recording: Recording, pane: MethodPane) -> None:
+        recipe = pane.recipe
+
+        def in_view() -> tuple[int, int]:
+            return recording.frames(recording.view.time)
+
+        def work() -> Iterator[Result]:
+            result = recording.start(recipe)
+            for _ in result.fill(max(1, CORES // 2), focus=lambda: in_view()[0]):
+                yield result
+                while time.monotonic() < self._hushed_until and not result.audio.missing(*in_view()):
+                    time.sleep(0.02)
+                stop_if_cancelled()
+
+        def grown(result: Result) -> None:
+            if pane.result is not result:
+                pane.result = result
+                self._warn([f"{pane.title}: {warning}" for warning in result.run.warnings])
+            self._session.sound_changed.emit(pane)
+
+        self._workers.stream(pane, work, grown, failed=lambda problem: self._fail(pane, problem))
+
+    def _load_pane(self, recording: Recording, pane: FilePane) -> None:
+        def loaded() -> None:
+            self._session.pane_changed.emit(pane)
+            self._session.sound_changed.emit(pane)
+            self.catch_up(recording)
+
+        def failed(problem: str) -> None:
+            self._fail(pane, problem)
+            if pane in self.on_trial and recording is self._session.current and len(recording.panes) > 1:
+                self._session.remove_pane(pane)
+            self._workers.failed.emit(problem)
+            self.catch_up(recording)
+
+        self.load(recording, pane, loaded, failed)
+
+    def load(
+        self, recording: Recording, pane: FilePane, then: Callable[[], None], failed: Callable[[str], object]
+    ) -> None:
+        def work() -> tuple[Track, float, list[str]]:
+            from workbench.project.importing import conform
+
+            return conform(pane.path, recording.track)
+
+        def done(conformed: tuple[Track, float, list[str]]) -> None:
+            pane.loaded, pane.delay_s, warnings = conformed
+            self._warn(warnings)
+            then()
+
+        self._workers.call(pane, work, done, failed)
+
+    def _fail(self, pane: Pane, problem: str) -> None:
+        pane.problem = problem
+        self._session.pane_changed.emit(pane)
+
+    def _warn(self, warnings: list[str]) -> None:
+        if warnings:
+            self._session.warned.emit(" ".join(warnings))
