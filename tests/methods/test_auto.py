@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import scipy.signal
@@ -29,6 +31,16 @@ def with_fricatives(rate):
     return speech(3, rate) + band(noise(3, rate, 0.08, seed=7), rate, 4000, 14000) * hissing, hissing
 
 
+@pytest.fixture
+def all_is_speech(monkeypatch):
+    """A network that passes everything, since the real one takes made-up hisses for noise."""
+
+    def taps(planes):
+        return np.tile(np.float32([[1], [0], [0]]), (len(planes), 1, planes.shape[2]))
+
+    monkeypatch.setattr("workbench.dsp.prior.shipped", lambda: SimpleNamespace(taps=taps))
+
+
 @pytest.mark.parametrize("rate", [8000, 11025, 12345, 16000, 16100, 22050, 44100, 48000, 96000, 384000])
 def test_noise_is_reduced_at_any_rate(rate):
     clean, hiss = speech(2, rate), noise(2, rate, 0.02 * np.sqrt(rate / 8000))
@@ -43,18 +55,30 @@ def test_the_level_does_not_matter(gain):
 
 
 @pytest.mark.parametrize("rate", [44100, 96000])
-def test_fricatives_keep_their_top_with_no_step_at_8_khz(rate):
+def test_fricatives_keep_their_top_with_no_step_at_8_khz(rate, all_is_speech):
     clean, _ = with_fricatives(rate)
     result = cleaned(clean + noise(3, rate, 0.01), rate)
     changes = [
         decibels(band(result, rate, low, low + 500)) - decibels(band(clean, rate, low, low + 500))
         for low in range(6000, 13000, 500)
     ]
-    assert np.abs(changes).max() < 4
+    assert np.abs(changes).max() < 1
     assert np.mean(changes[:4]) == pytest.approx(np.mean(changes[4:8]), abs=1)
 
 
-def test_no_hiss_or_whine_is_left_above_the_voice():
+def test_real_fricatives_cross_8_khz_evenly(corpus):
+    paths = [path for path in sorted((corpus / "fda").glob("sb*")) if path.suffix != ".f0"][:6]
+    clean, rate = np.concatenate([soundfile.read(path, dtype="float32")[0] for path in paths]), 20000
+    result = cleaned(clean + noise(len(clean) / rate, rate, 0.1 * float(clean.std())), rate)
+    below, above = (
+        decibels(band(result, rate, low, low + 1500)) - decibels(band(clean, rate, low, low + 1500))
+        for low in (6500, 8000)
+    )
+    assert -2 < below < 1
+    assert above == pytest.approx(below, abs=1)
+
+
+def test_no_hiss_or_whine_is_left_above_the_voice(all_is_speech):
     rate = 48000
     clean, hissing = with_fricatives(rate)
     noisy = clean + noise(3, rate, 0.01) + 0.02 * np.sin(2 * np.pi * 19000 * np.arange(3 * rate) / rate)
