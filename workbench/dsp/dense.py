@@ -25,51 +25,63 @@ def dense(inputs: Floats, weights: Floats, start: Floats, out: Floats) -> None:
     """out = start + inputs · weightsᵀ, from the inputs' leading columns. `start` is one row, or `out`."""
     row = 0
     while row < len(out):
-        for panel in range(len(weights)):
-            done = _tile(inputs, weights[panel], start, out, row, panel * LANES)
-        row += done
+        panel = height = 0
+        while panel < len(weights):
+            height, breadth = _tile(inputs, weights, start, out, row, panel)
+            panel += breadth
+        row += height
 
 
-def _tile_code(_: Any, inputs: Any, weights: Any, start: Any, out: Any, row: Any, column: Any) -> Any:
-    """Fills LANES columns of as many rows as the registers hold, and returns that number of rows."""
+def _tile_code(_: Any, inputs: Any, weights: Any, start: Any, out: Any, row: Any, panel: Any) -> Any:
+    """Fills as many rows and panels as the registers hold, and returns these two numbers."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        height = 12 if "+avx512f" in context.codegen().magic_tuple()[2] else 6
+        height, breadth = (8, 3) if "+avx512f" in context.codegen().magic_tuple()[2] else (6, 1)
         inputs, weights, start, out = (
             context.make_array(kind)(context, builder, value)
             for kind, value in zip(signature.args[:4], arguments, strict=False)
         )
-        first, column = arguments[4:]
-        vector, index = ir.VectorType(ir.FloatType(), LANES), first.type
+        vector, index = ir.VectorType(ir.FloatType(), LANES), ir.IntType(64)
 
-        def row_of(array: Any, row: Any, offset: Any) -> Any:
-            """Rows past the end stand for the last one, which is then worked out more than once."""
-            rows, columns = cgutils.unpack_tuple(builder, array.shape)
-            row = builder.select(builder.icmp_signed("<", row, rows), row, builder.sub(rows, index(1)))
-            return builder.gep(array.data, [builder.add(builder.mul(row, columns), offset)])
+        def limited(array: Any, first: Any, step: int) -> Any:
+            """Places past the end stand for the last one, which is then worked out more than once."""
+            place, count = builder.add(first, index(step)), builder.extract_value(array.shape, 0)
+            return builder.select(builder.icmp_signed("<", place, count), place, builder.sub(count, index(1)))
 
-        def lanes(pointer: Any) -> Any:
-            return builder.bitcast(pointer, vector.as_pointer())
+        def row_of(array: Any, step: int) -> Any:
+            offset = builder.mul(limited(array, arguments[4], step), builder.extract_value(array.shape, 1))
+            return builder.gep(array.data, [offset])
 
-        rows = [builder.add(first, index(each)) for each in range(height)]
-        sources = [row_of(inputs, row, index(0)) for row in rows]
-        starts = [builder.load(lanes(row_of(start, row, column)), align=4) for row in rows]
-        sums = [cgutils.alloca_once_value(builder, each) for each in starts]
+        def lanes(pointer: Any, place: Any) -> Any:
+            return builder.gep(builder.bitcast(pointer, vector.as_pointer()), [place])
+
+        depth = builder.extract_value(weights.shape, 1)
+        columns = [limited(weights, arguments[5], step) for step in range(breadth)]
+        sources = [row_of(inputs, step) for step in range(height)]
+        sums = [
+            [
+                cgutils.alloca_once_value(builder, builder.load(lanes(row_of(start, step), column), align=4))
+                for column in columns
+            ]
+            for step in range(height)
+        ]
         everywhere = ir.VectorType(ir.IntType(32), LANES)(None)
-        with cgutils.for_range(builder, builder.extract_value(weights.shape, 0)) as loop:
-            factors = builder.load(builder.gep(lanes(weights.data), [loop.index]), align=4)
-            for source, total in zip(sources, sums, strict=True):
+        with cgutils.for_range(builder, depth) as loop:
+            places = [builder.add(builder.mul(column, depth), loop.index) for column in columns]
+            factors = [builder.load(lanes(weights.data, place), align=4) for place in places]
+            for source, totals in zip(sources, sums, strict=True):
                 value = builder.load(builder.gep(source, [loop.index]))
                 value = builder.insert_element(vector(None), value, index(0))
-                product = builder.fmul(
-                    builder.shuffle_vector(value, value, everywhere), factors, flags=["contract"]
-                )
-                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-        for row, total in zip(rows, sums, strict=True):
-            builder.store(builder.load(total), lanes(row_of(out, row, column)), align=4)
-        return index(height)
+                value = builder.shuffle_vector(value, value, everywhere)
+                for factor, total in zip(factors, totals, strict=True):
+                    product = builder.fmul(value, factor, flags=["contract"])
+                    builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        for step, totals in enumerate(sums):
+            for column, total in zip(columns, totals, strict=True):
+                builder.store(builder.load(total), lanes(row_of(out, step), column), align=4)
+        return context.make_tuple(builder, signature.return_type, [index(height), index(breadth)])
 
-    return numba.intp(inputs, weights, start, out, numba.intp, numba.intp), generate
+    return numba.types.UniTuple(numba.intp, 2)(inputs, weights, start, out, numba.intp, numba.intp), generate
 
 
 _tile: Any = intrinsic(_tile_code)
