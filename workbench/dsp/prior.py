@@ -6,7 +6,7 @@ from numpy import float32 as f32
 from workbench.arrays import Floats, Spectra
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
-from workbench.dsp.jit import kernel
+from workbench.dsp.jit import inlined, kernel
 from workbench.dsp.prior_features import BINS, CELLS, GROUP, describe, surrounding_mean
 from workbench.dsp.prior_filter import TAPS, apply_taps
 from workbench.dsp.prior_network import Network, shipped
@@ -62,9 +62,15 @@ def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -
         for band in range(whole):
             gain = gains[band]
             for n in range(2 * _BAND):
-                out[2 * _BAND * band + n] = gain * parts[2 * _BAND * band + n]
+                out[_place(band, n)] = gain * parts[_place(band, n)]
         for n in range(whole * width, len(parts)):
             out[n] = gains[whole] * parts[n]
+
+
+@inlined
+def _place(band: int, n: int) -> np.uint64:
+    """Unsigned, since the check for a negative index keeps a loop from vectorising."""
+    return np.uint64(2 * _BAND * band + n)
 
 
 @kernel
@@ -79,7 +85,7 @@ def _band_powers(noisy: Floats, first: int, width: int) -> Floats:
         for band in range(whole):
             total = f32(0)
             for n in range(2 * _BAND):
-                total += parts[2 * _BAND * band + n] ** 2
+                total += parts[_place(band, n)] * parts[_place(band, n)]
             sums[band] = total
         for n in range(whole * width, len(parts)):
             sums[whole] += parts[n] ** 2
