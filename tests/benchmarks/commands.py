@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.peers import markdown
@@ -49,7 +50,9 @@ def main():
     corpus, rows = parser.parse_args().corpus, {}
     for seconds in LENGTHS.values():
         with tempfile.TemporaryDirectory() as folder:
-            for name, command in commands(write_pair(corpus, Path(folder), seconds, 48000, 2)).items():
+            with ProcessPoolExecutor(1) as pool:  # or every child would inherit this one's peak memory
+                noisy = pool.submit(write_pair, corpus, Path(folder), seconds, 48000, 2).result()
+            for name, command in commands(noisy).items():
                 runs = [measure(command) for _ in range(6)][1:] if seconds == 3 else [measure(command)]
                 rows.setdefault(name, []).append("{:.2f} s, {:.0f} MB".format(*sorted(runs)[len(runs) // 2]))
     print(markdown(["", *LENGTHS], [[name, *cells] for name, cells in rows.items()]))

@@ -3,7 +3,7 @@
 import sys
 import zlib
 from collections.abc import Callable
-from functools import cache, cached_property, update_wrapper
+from functools import cache, cached_property, partial, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -30,7 +30,9 @@ class _Kernel:
         }
         # Numba names its cache after the function, and only notices edits to that function's own file.
         self._function.__qualname__ += f"_{_fingerprint(self._function.__module__):08x}"
-        return numba.njit(**options | self._options)(self._function)
+        dispatcher = numba.njit(**options | self._options)(self._function)
+        dispatcher._cache.load_overload = partial(_load_cached, dispatcher._cache)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:
@@ -39,6 +41,16 @@ class _Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
+
+
+def _load_cached(stored: Any, signature: Any, context: Any) -> Any:
+    """Numba's own loader first imports all that it could compile, a third of a short run of `enhance`.
+
+    This leans on its inner names, so pyproject.toml holds numba to the tested minor version."""
+    from numba.core.runtime import rtsys
+
+    rtsys.initialize(context)
+    return stored._load_overload(signature, context)
 
 
 @cache
