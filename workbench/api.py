@@ -67,7 +67,7 @@ def enhance(
     recipe = recipe_taking(guides, method, preset).changed(**settings)
     if (span := recipe.settings.noise_span()) and span[1] > source.duration + 1:
         raise UsageError(f"noise is in seconds, and ends at {span[1]:g} s of only {source.duration:g} s.")
-    if reference is None and getattr(recipe.settings, "pitch", None) == "clean":
+    if reference is None and recipe.pitch_source == "clean":
         raise UsageError('pitch="clean" needs the clean samples as reference.')
     clean = None if reference is None else ArrayTrack(_as_floats(reference, "reference"), source.rate)
     run = Run(source, recipe, Guides(noise_track, pitch_tracks, clean))

@@ -126,7 +126,7 @@ class Run:
 
     def _estimate(self, channels: Floats, channel: int, start: int, inspect: bool) -> Estimate:
         samples, reference = channels[channel], None
-        if self.guides.reference and self._pitch_setting == "clean":
+        if self.guides.reference and self.recipe.pitch_source == "clean":
             clean = self.guides.reference.read(start, start + len(samples))
             reference = np.ascontiguousarray(clean[:, channel % clean.shape[1]])
         noise = None if self._noise is None else self._noise[channel % len(self._noise)]
@@ -171,12 +171,8 @@ class Run:
             self.warnings.append("The opening 495 ms seem to hold speech, which is then taken for noise.")
         return np.maximum(total / np.maximum(sounding, 1), TINY).astype(np.float32)
 
-    @property
-    def _pitch_setting(self) -> str | None:
-        return getattr(self.recipe.settings, "pitch", None)
-
     def _given_pitch(self) -> Mapping[int, PitchTrack]:
-        source = self._pitch_setting
+        source = self.recipe.pitch_source
         if source == "clean" and not (self.guides.reference or self.guides.pitch):
             raise WorkbenchError("pitch=clean needs the clean reference, and this recording has none.")
         if source is None or source in self.recipe.settings.declarations()["pitch"].choices:

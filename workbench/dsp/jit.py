@@ -44,7 +44,7 @@ class _Kernel:
 
 
 def _load_cached(stored: Any, signature: Any, context: Any) -> Any:
-    """Numba's own loader first imports all that it could compile, a third of a short run of `enhance`.
+    """Numba's own loader first imports all that it could compile, which slows every short run.
 
     This leans on its inner names, so pyproject.toml holds numba to the tested minor version."""
     from numba.core.runtime import rtsys

@@ -51,6 +51,11 @@ class Recipe:
         return self.changed(max_reduction_db=None)
 
     @property
+    def pitch_source(self) -> str | None:
+        """The setting `pitch`, or None for a method that follows none."""
+        return getattr(self.settings, "pitch", None)
+
+    @property
     def changes(self) -> dict[str, str]:
         """The settings that differ from the preset's, as text."""
         declared = self.settings.declarations()

@@ -10,11 +10,11 @@ from workbench.project.result import Result
 
 def estimates_pitch(recipe: Recipe) -> bool:
     """Only then do the user's pitch edits apply: other sources of pitch are there to compare with."""
-    return getattr(recipe.settings, "pitch", None) == "noisy"
+    return recipe.pitch_source == "noisy"
 
 
 def pitch_file(recipe: Recipe) -> Path | None:
-    source = getattr(recipe.settings, "pitch", None)
+    source = recipe.pitch_source
     return Path(source) if source and source not in recipe.settings.declarations()["pitch"].choices else None
 
 

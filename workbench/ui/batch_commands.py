@@ -56,7 +56,7 @@ def install(window: "MainWindow") -> None:
     def copy_command() -> None:
         recording, recipe = session.recording, tuned().recipe
         target = window.folder / f"{recording.path.stem}-{recipe.method.name}.wav"
-        wants_reference = getattr(recipe.settings, "pitch", None) == "clean"
+        wants_reference = recipe.pitch_source == "clean"
         reference = recording.reference.path if wants_reference and recording.reference else None
         line = command_line(Order((recording.path,), target, recipe, reference=reference))
         QGuiApplication.clipboard().setText(line)

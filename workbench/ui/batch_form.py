@@ -144,7 +144,7 @@ class BatchForm(QWidget):
         if span := recipe.settings.noise_span():
             self._caution.setText("Every file must hold noise alone from {:g} to {:g} s.".format(*span))
         self._rows.setRowVisible(self._caution, bool(span))
-        self._rows.setRowVisible(self._reference_row, getattr(recipe.settings, "pitch", None) == "clean")
+        self._rows.setRowVisible(self._reference_row, recipe.pitch_source == "clean")
 
     def _load_preset(self) -> None:
         if path := ask_preset(self, self._window.folder):
@@ -159,7 +159,7 @@ class BatchForm(QWidget):
             self.edited.emit()
 
     def _path(self, field: QLineEdit) -> Path:
-        return self._window.folder / Path(field.text().strip()).expanduser()
+        return dialogs.typed_path(self._window.folder, field.text())
 
     def _add_files(self) -> None:
         self.add(dialogs.ask_files(self, "Add files", self._window.folder))

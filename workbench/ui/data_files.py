@@ -28,7 +28,7 @@ def _add_pitch_file(window: "MainWindow") -> None:
 
     def taker() -> MethodPane | None:
         pane = session.current and session.current.view.chosen
-        return pane if isinstance(pane, MethodPane) and hasattr(pane.recipe.settings, "pitch") else None
+        return pane if isinstance(pane, MethodPane) and pane.recipe.pitch_source else None
 
     def use(path: Path) -> None:
         """It is read first, so that a bad file changes nothing."""

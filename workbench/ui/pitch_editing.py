@@ -31,7 +31,7 @@ _NO_ESTIMATE = (
 def _source(recording: Recording, pane: Pane) -> MethodPane | None:
     """The pane whose pitch is drawn on this one."""
     methods = (each for each in (pane, *recording.panes) if isinstance(each, MethodPane))
-    return next((each for each in methods if hasattr(each.recipe.settings, "pitch")), None)
+    return next((each for each in methods if each.recipe.pitch_source), None)
 
 
 def _shows_estimate(recording: Recording, pane: Pane) -> bool:

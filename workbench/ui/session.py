@@ -154,7 +154,7 @@ class Session(QObject):
             if recording is self.current and reference not in recording.panes:
                 self.add_pane(reference)
             self._changed(reference, sound=True)
-            self.rerun(lambda pane: getattr(pane.recipe.settings, "pitch", None) == "clean", recording)
+            self.rerun(lambda pane: pane.recipe.pitch_source == "clean", recording)
 
         self.supply.load(recording, fresh, attach, self._workers.failed.emit)
 

@@ -89,7 +89,7 @@ class Supply:
             if isinstance(pane, FilePane):
                 self._load_pane(recording, pane)
             elif isinstance(pane, MethodPane) and recording is self._session.current:
-                wants_reference = getattr(pane.recipe.settings, "pitch", None) == "clean"
+                wants_reference = pane.recipe.pitch_source == "clean"
                 if not (wants_reference and self._workers.busy(recording.reference)):
                     self._run(recording, pane)
 

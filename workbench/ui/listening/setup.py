@@ -27,6 +27,7 @@ from workbench.listening.rendering import Material, complete, render, unused_fol
 from workbench.listening.statistics import FEWEST_PAIRS
 from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
+from workbench.ui import dialogs
 from workbench.ui.listening.pages import describe_length
 from workbench.ui.listening.sources import material, named_panes, portable_recipes
 from workbench.ui.widgets import button, label, tooltip
@@ -132,7 +133,7 @@ class SetupDialog(QDialog):
         return complete(design, materials), materials
 
     def _target(self) -> Path:
-        return self._window.folder / Path(self.folder.text().strip() or FOLDER_NAME).expanduser()
+        return dialogs.typed_path(self._window.folder, self.folder.text().strip() or FOLDER_NAME)
 
     def _review(self) -> None:
         self.trials.setVisible(self.kind_buttons[ABX].isChecked())
