@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -6,6 +9,8 @@ from tests.signals import decibels, noise, noisy_speech
 from workbench import engine
 from workbench.audio.track import ArrayTrack, MixedTrack, StoredTrack
 from workbench.engine import Run
+from workbench.errors import WorkbenchError
+from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
 
 RATE = 8000
@@ -80,3 +85,22 @@ def test_a_stored_track_fills_in_any_order():
     track.write(0, samples[:3000])
     np.testing.assert_array_equal(track.read(-2, 4002), np.pad(samples, ((2, 2), (0, 0))))
     assert not MixedTrack((1, track), (-1, ArrayTrack(samples, RATE))).read().any()
+
+
+def test_cached_kernels_load_without_scipys_linear_algebra():
+    names = [name for name in METHODS if name != "em"]  # which needs BLAS
+    code = (
+        "import sys, numpy, workbench\n"
+        f"for name in {names}: workbench.enhance(numpy.sin(numpy.arange(48000)), 48000, name)\n"
+        "print('scipy.linalg' in sys.modules)"
+    )
+    runs = [subprocess.run([sys.executable, "-c", code], capture_output=True, text=True) for _ in range(2)]
+    assert runs[1].stdout == "False\n", runs[1].stderr
+
+
+@pytest.mark.parametrize("value", [np.nan, 1e300])
+def test_a_bad_value_is_refused_in_whichever_block_it_lies(value):
+    samples = np.zeros((100 * 8000, 2))
+    samples[-1, 1] = value
+    with pytest.raises(WorkbenchError, match="samples holds NaN, infinite or absurdly large"):
+        workbench.enhance(samples, 8000, "m-spu")

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from workbench.arrays import Floats
 from workbench.audio.limits import LOUDEST, MOST_CHANNELS, check_limits
-from workbench.audio.track import ArrayTrack
+from workbench.audio.track import Track
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.engine import Guides, Run
 from workbench.errors import UsageError, WorkbenchError
@@ -47,10 +47,9 @@ def enhance(
     `noise` is a stretch of noise alone, as (start, end) in seconds or as an array, or a tracker's name.
     `pitch` is a track to use instead of the estimate: a `PitchTrack`, (times, hz) or a file; or it is
     "random", or "clean" to estimate it from `reference`."""
-    audio = _as_floats(samples, "samples")
     if not isinstance(rate, Real) or rate % 1:
         raise UsageError(f"rate must be a whole number of hertz, not {rate!r}.")
-    source = ArrayTrack(audio, int(rate))
+    source = _GivenTrack(samples, int(rate), "samples")
     check_limits("The audio", rate, source.channels, source.frames)
     noise_track, pitch_tracks = None, {}
     if isinstance(noise, str):
@@ -58,7 +57,7 @@ def enhance(
     elif np.shape(noise) == (2,):  # type: ignore[arg-type]
         settings["noise"] = "{}:{}".format(*np.asarray(noise))
     elif noise is not None:
-        noise_track = ArrayTrack(_as_floats(noise, "noise"), source.rate)
+        noise_track = _GivenTrack(noise, source.rate, "noise")
     if isinstance(pitch, str | PathLike):
         settings["pitch"] = fspath(pitch)
     elif pitch is not None:
@@ -69,20 +68,19 @@ def enhance(
         raise UsageError(f"noise is in seconds, and ends at {span[1]:g} s of only {source.duration:g} s.")
     if reference is None and recipe.pitch_source == "clean":
         raise UsageError('pitch="clean" needs the clean samples as reference.')
-    clean = None if reference is None else ArrayTrack(_as_floats(reference, "reference"), source.rate)
-    run = Run(source, recipe, Guides(noise_track, pitch_tracks, clean))
+    clean = None if reference is None else _GivenTrack(reference, source.rate, "reference")
+    enhanced = np.empty((source.frames, source.channels), np.float32)
+    run = Run(source, recipe, Guides(noise_track, pitch_tracks, clean), enhanced)
     for warning in run.warnings:
         warnings.warn(warning, stacklevel=2)
 
-    enhanced = np.empty((source.frames, source.channels), np.float32)
     times, hz = [], []
     for piece in run.pieces():
-        enhanced[piece.start : piece.stop] = piece.audio
         if "pitch" in piece.traces[0]:
             times.append(piece.times)
             hz.append(piece.traces[0]["pitch"])
     track = PitchTrack(np.concatenate(times), np.concatenate(hz)) if hz else None
-    return Result(enhanced.reshape(audio.shape), track)
+    return Result(enhanced.reshape(source.shape), track)
 
 
 def recipe_taking(guides: Collection[str], method: str | None, preset: str | Path | None) -> Recipe:
@@ -96,17 +94,27 @@ def recipe_taking(guides: Collection[str], method: str | None, preset: str | Pat
     return recipe
 
 
-def _as_floats(samples: ArrayLike, name: str) -> Floats:
-    array = np.asarray(samples)
-    if array.ndim not in (1, 2) or array.dtype.kind not in "fi":
-        raise UsageError(f"{name} must be floats or signed integers, as (frames,) or (frames, channels).")
-    if array.ndim == 2 and (array.shape[1] > MOST_CHANNELS or array.shape[1] > max(2, len(array)) > 1):
-        raise UsageError(f"{name} has the shape {array.shape}; transpose it to (frames, channels).")
-    if array.dtype.kind == "i" and array.itemsize <= 4:  # Python's own integers have no full scale
-        return array.astype(np.float32) / np.float32(-float(np.iinfo(array.dtype).min))
-    if array.size and not -LOUDEST < array.min() <= array.max() < LOUDEST:
-        raise WorkbenchError(f"{name} holds NaN, infinite or absurdly large values.")
-    return array.astype(np.float32, copy=False)
+class _GivenTrack(Track):
+    """The caller's array. It is converted and checked as it is read, so by every thread and with no copy."""
+
+    def __init__(self, samples: ArrayLike, rate: int, name: str) -> None:
+        array = np.asarray(samples)
+        if array.ndim not in (1, 2) or array.dtype.kind not in "fi":
+            raise UsageError(f"{name} must be floats or signed integers, as (frames,) or (frames, channels).")
+        if array.ndim == 2 and (array.shape[1] > MOST_CHANNELS or array.shape[1] > max(2, len(array)) > 1):
+            raise UsageError(f"{name} has the shape {array.shape}; transpose it to (frames, channels).")
+        self.shape, self._name = array.shape, name
+        self._samples = array[:, None] if array.ndim == 1 else array
+        super().__init__(rate, self._samples.shape[1], len(array))
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        given = self._samples[start : start + len(samples)]
+        with np.errstate(over="ignore"):
+            samples[:] = given
+        if given.dtype.kind == "i" and given.itemsize <= 4:  # Python's own integers have no full scale
+            samples /= -float(np.iinfo(given.dtype).min)
+        elif not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
+            raise WorkbenchError(f"{self._name} holds NaN, infinite or absurdly large values.")
 
 
 def _as_track(pitch: PitchTrack | tuple[ArrayLike, ArrayLike]) -> PitchTrack:

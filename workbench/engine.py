@@ -12,7 +12,6 @@ import numpy as np
 from workbench.arrays import Doubles, Floats, Rows
 from workbench.audio.track import ArrayTrack, Track
 from workbench.dsp.fastmath import TINY
-from workbench.dsp.framing import power
 from workbench.dsp.jit import kernel
 from workbench.dsp.pitch_edits import Edits
 from workbench.dsp.pitch_track import PitchTrack
@@ -57,8 +56,11 @@ class Piece:
 class Run:
     """One recipe on one recording. The cuts depend on these alone, so the thread count changes nothing."""
 
-    def __init__(self, source: Track, recipe: Recipe, guides: Guides | None = None) -> None:
-        self.source, self.recipe = source, recipe
+    def __init__(
+        self, source: Track, recipe: Recipe, guides: Guides | None = None, out: Floats | None = None
+    ) -> None:
+        """Given `out`, (frames, channels), the pieces' audio is written there."""
+        self.source, self.recipe, self._out = source, recipe, out
         self.guides = guides or Guides()
         self.framing = recipe.settings.framing(source.rate)
         self.warnings: list[str] = []
@@ -76,11 +78,9 @@ class Run:
         done: dict[int, Estimate] = {}
         for each in channels:
             twin = next((other for other in done if np.array_equal(samples[other], samples[each])), None)
-            done[each] = self._estimate(samples, each, start, inspect) if twin is None else done[twin]
-        audio, kept = (
-            np.empty((span[1] - span[0], len(done)), np.float32),
-            slice(span[0] - start, span[1] - start),
-        )
+            done[each] = self._estimate(samples, each, start, span, inspect) if twin is None else done[twin]
+        kept, shape = slice(span[0] - start, span[1] - start), (span[1] - span[0], len(done))
+        audio = np.empty(shape, np.float32) if self._out is None else self._out[slice(*span)]
         for column, (each, estimate) in zip(audio.T, done.items(), strict=True):
             _at_strength(
                 samples[each, kept], estimate.audio[kept], np.float32(self.recipe.settings.floor), column
@@ -124,7 +124,7 @@ class Run:
         starts = [frames * index // count // hop * hop for index in range(count)]
         return list(zip(starts, [*starts[1:], frames], strict=False))
 
-    def _estimate(self, channels: Floats, channel: int, start: int, inspect: bool) -> Estimate:
+    def _estimate(self, channels: Floats, channel: int, start: int, span: Span, inspect: bool) -> Estimate:
         samples, reference = channels[channel], None
         if self.guides.reference and self.recipe.pitch_source == "clean":
             clean = self.guides.reference.read(start, start + len(samples))
@@ -135,7 +135,8 @@ class Run:
         if edits:  # identical channels stay identical
             twins = [each for each, other in enumerate(channels) if np.array_equal(other, samples)]
             edits = tuple(edit for edit in edits if edit.channel in twins)
-        block = Block(samples, self.framing, first_frame, noise, pitch, reference, inspect, edits)
+        margins = span[0] - start, start + len(samples) - span[1]
+        block = Block(samples, self.framing, first_frame, noise, pitch, reference, inspect, edits, margins)
         return self.recipe.method.module.enhance(block, self.recipe.settings)
 
     def _learn_noise(self) -> Floats | None:
@@ -160,7 +161,7 @@ class Run:
         total, sounding = np.zeros((track.channels, self.framing.bins)), np.zeros((track.channels, 1))
         for chunk in track.chunks(start, stop, BLOCK_SAMPLES):
             for channel, samples in enumerate(chunk.T):
-                powers = power(self.framing.analyse(samples))
+                powers = self.framing.powers(samples)
                 total[channel] += powers.sum(axis=0)
                 sounding[channel] += np.count_nonzero(powers.any(axis=1))
         if not sounding.any():

@@ -40,3 +40,17 @@ def test_white_noise_has_its_variance_as_power():
 def test_exp_and_log_match_numpy(x):
     np.testing.assert_allclose(fastmath.exp(np.float32(x)), np.exp(x), rtol=1e-5)
     np.testing.assert_allclose(fastmath.log(np.float32(np.exp(x))), x, atol=1e-5)
+
+
+@given(st.floats(0.5, 0.875), st.integers(0, 40_000), st.integers(0, 40_000))
+def test_the_wanted_samples_are_those_of_a_whole_synthesis(overlap, start, stop):
+    framing, samples = Framing.timed(8000, 32, overlap, "sqrt-hann"), noise(5, 8000, level=1)
+    part = framing.synthesise(framing.analyse(samples), len(samples), slice(start, stop))
+    np.testing.assert_allclose(part[start:stop], samples[start:stop], atol=1e-4)
+
+
+@given(st.integers(1, 300_000), st.sampled_from([None, 1, 100, 10_000]))
+def test_powers_need_not_keep_the_spectra(length, bins):
+    framing, samples = Framing.timed(16000, 32, 0.5, "hann"), noise(19, 16000)[:length]
+    expected = np.square(np.abs(framing.analyse(samples)))[:, :bins]
+    np.testing.assert_allclose(framing.powers(samples, bins), expected, rtol=1e-4, atol=1e-12)

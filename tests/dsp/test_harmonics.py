@@ -4,7 +4,8 @@ from scipy.signal.windows import dpss
 
 from tests.signals import decibels, noise
 from workbench.dsp.framing import Framing
-from workbench.dsp.harmonics import add_harmonics, lobes, read_harmonics, thomson, voice_band
+from workbench.dsp.harmonics import add_harmonics, lobes, read_harmonics, thomson
+from workbench.dsp.voice_band import voice_band
 
 FRAMINGS = [
     Framing.timed(8000, 30, 0.5, "hamming", 2),

@@ -44,7 +44,7 @@ def test_viterbi_finds_the_best_of_all_paths():
         salience = np.full((5, 44), -50, np.float32)
         salience[:, states] = np.random.default_rng(seed).normal(0, 4, (5, 4))
         found = np.nan_to_num(
-            pitch._best_path(salience, np.ones(5, bool), np.ones(5, np.float32)), nan=-1
+            pitch._best_path(salience, np.arange(5), np.ones(5, np.float32)), nan=-1
         ).astype(int)
         best = max(map(worth, itertools.product([-1, *states], repeat=5)))
         assert worth(found) == pytest.approx(best, abs=0.01)

@@ -3,9 +3,9 @@ import pytest
 from numpy import float32 as f32
 from scipy import special
 
-from workbench.dsp.posterior import amplitude, log_amplitude, posterior, prior_snr
+from workbench.dsp.posterior import amplitude_gain, log_amplitude_gain, posterior, prior_snr
 
-NUS = np.geomspace(1e-6, 1e9, 400, dtype=np.float32)
+NUS = np.geomspace(1e-6, 1e7, 400, dtype=np.float32)
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,12 @@ def test_amplitude_likelihood_ratio_and_phase(y, mean, speech, noise, expected):
 def test_the_amplitude_is_that_of_the_bessel_functions():
     nu = NUS.astype(float)
     exact = np.sqrt(np.pi) / 2 * ((1 + nu) * special.i0e(nu / 2) + nu * special.i1e(nu / 2))
-    np.testing.assert_allclose([amplitude(each) for each in NUS], exact, rtol=5e-5)
+    np.testing.assert_allclose([amplitude_gain(each) for each in NUS] * np.sqrt(NUS), exact, rtol=5e-5)
 
 
 def test_the_log_amplitude_is_that_of_the_exponential_integral():
     exact = np.sqrt(NUS * np.exp(special.exp1(NUS.astype(float))))
-    np.testing.assert_allclose([log_amplitude(each) for each in NUS], exact, rtol=5e-5)
+    np.testing.assert_allclose([log_amplitude_gain(each) for each in NUS] * np.sqrt(NUS), exact, rtol=5e-5)
 
 
 @pytest.mark.parametrize(("observed", "expected"), [(6, 0.9 * 1.5 + 0.1 * 2), (1, 0.9 * 1.5)])

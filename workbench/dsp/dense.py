@@ -1,4 +1,4 @@
-"""A network layer's matrix product. At these sizes it is about twice as fast as BLAS, as the weights are
+"""A matrix product with fixed weights. At our sizes it is about twice as fast as BLAS, as the weights are
 laid out once, the sums stay in registers, and the bias or the residual is added on the way."""
 
 from typing import Any

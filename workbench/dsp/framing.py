@@ -10,7 +10,7 @@ from workbench.arrays import Doubles, Floats, Spectra
 from workbench.dsp.jit import kernel
 
 WINDOWS = {"sqrt-hann": "Square-root Hann", "hann": "Hann", "hamming": "Hamming"}
-_BATCH_SAMPLES = 1 << 16
+_BATCH_SAMPLES = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -70,28 +70,50 @@ class Framing:
 
     def analyse(self, samples: Floats) -> Spectra:
         """(samples,) → (frames, bins). The signal is mirrored at its ends."""
-        spectra = np.empty((self.count(len(samples)), self.bins), np.complex64)
-        frames = np.zeros((min(self._batch, len(spectra)), self.size), np.float32)
-        window = self.window * np.float32(self.size)  # numpy stays in float32 only if it has to scale
-        for first in range(0, len(spectra), self._batch):
-            out, start = spectra[first : first + self._batch], first * self.hop - self.length // 2
-            stretch = _mirrored(samples, start, start + (len(out) - 1) * self.hop + self.length)
-            _cut(stretch, window, self.hop, frames[: len(out)])
-            np.fft.rfft(frames[: len(out)], norm="forward", out=out)  # type: ignore[arg-type]
-        return spectra
+        return self.analyse_with_powers(samples, 0)[0]
 
-    def synthesise(self, spectra: Spectra, samples: int) -> Floats:
-        """The inverse of `analyse`. Only square-root Hann frames are windowed again, as in the papers."""
+    def analyse_with_powers(self, samples: Floats, bins: int | None = None) -> tuple[Spectra, Floats]:
+        """The spectra and their `power`, which costs little while they are still in the processor's cache."""
+        spectra = np.empty((self.count(len(samples)), self.bins), np.complex64)
+        return spectra, self._transform(samples, spectra, bins)
+
+    def powers(self, samples: Floats, bins: int | None = None) -> Floats:
+        """The `power` of the spectra, which are not kept."""
+        return self._transform(samples, np.empty((self._batch, self.bins), np.complex64), bins)
+
+    def synthesise(self, spectra: Spectra, samples: int, wanted: slice = slice(None)) -> Floats:
+        """The inverse of `analyse`. Only square-root Hann frames are windowed again, as in the papers.
+
+        Samples that are not `wanted` may be left unfinished."""
+        start, stop, _ = wanted.indices(samples)
+        half = self.length // 2
+        touching = spectra[: self.count(stop + half)]
         taper = self.window if self.shape == "sqrt-hann" else np.ones_like(self.window)
         weight, places = self.window * taper, np.arange(self.length) % self.hop
         steady = np.bincount(places, weight).astype(np.float32)
         padded = np.zeros(len(spectra) * self.hop + self.length, np.float32)
         scaled = taper / steady[places]
-        for first in range(0, len(spectra), self._batch):
-            frames = np.asarray(np.fft.irfft(spectra[first : first + self._batch], self.size), np.float32)
-            _overlap_add(frames, scaled, self.hop, padded[first * self.hop :])
+        frames = np.empty((self._batch, self.size), np.float32)
+        for first in range(max(0, start - half) // self.hop, len(touching), len(frames)):
+            batch = touching[first : first + len(frames)]
+            np.fft.irfft(batch, self.size, out=frames[: len(batch)])  # type: ignore[arg-type]
+            _overlap_add(frames[: len(batch)], scaled, self.hop, padded[first * self.hop :])
         _lift_ends(padded, len(spectra), weight, steady)
-        return padded[self.length // 2 :][:samples]
+        return padded[half:][:samples]
+
+    def _transform(self, samples: Floats, spectra: Spectra, bins: int | None) -> Floats:
+        """`spectra` has a row for every frame, or rows for one batch, which are used again and again."""
+        powers = np.empty((self.count(len(samples)), spectra[:, :bins].shape[1]), np.float32)
+        frames = np.zeros((min(self._batch, len(powers)), self.size), np.float32)
+        window = self.window * np.float32(self.size)  # numpy stays in float32 only if it has to scale
+        for first in range(0, len(powers), len(frames)):
+            squares, start = powers[first : first + len(frames)], first * self.hop - self.length // 2
+            batch, out = frames[: len(squares)], spectra[first % len(spectra) :][: len(squares)]
+            stretch = _mirrored(samples, start, start + (len(out) - 1) * self.hop + self.length)
+            _cut(stretch, window, self.hop, batch)
+            np.fft.rfft(batch, norm="forward", out=out)  # type: ignore[arg-type]
+            _square(out.view(np.float32), squares)
+        return powers
 
     @property
     def _batch(self) -> int:

@@ -6,26 +6,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-import soxr
 from numpy import float32 as f32
 
 from workbench.arrays import Doubles, Floats, Spectra
 from workbench.dsp.framing import Framing
 from workbench.dsp.jit import inlined, kernel
+from workbench.dsp.voice_band import BAND_HZ, BAND_RATE
 
-BAND_HZ = 3000.0  # higher up, a small error in the pitch misses the harmonic
-BAND_RATE = 8000
 MOST_HARMONICS = 48
 _FRACTIONS = 64  # table rows between two bins
 _LOBE_BINS = 4  # how far a harmonic reaches to each side, without zero padding
-
-
-def voice_band(samples: Floats, rate: int) -> Floats:
-    """The samples at `BAND_RATE`, so that pitch and harmonics cost the same at any rate."""
-    if rate == BAND_RATE:
-        return samples
-    band = soxr.resample(samples, rate, BAND_RATE, "MQ")
-    return band if len(band) else samples[:1]
 
 
 def thomson(band: Floats, pitch: Floats, framing: Framing) -> Spectra:

@@ -62,7 +62,9 @@ def _fingerprint(module: str) -> int:
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, cache on disk and release the GIL. Arguments are positional."""
+    """Compile on first call, cache on disk and release the GIL. Arguments are positional.
+
+    Numpy's reductions, such as `sum` and `argmax`, make a cached kernel import scipy.linalg as it loads."""
     return cast(Function, _Kernel(function))
 
 

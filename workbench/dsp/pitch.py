@@ -4,15 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 from numpy import float32 as f32
+from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Flags, Floats
+from workbench.arrays import Doubles, Floats
 from workbench.dsp.fastmath import TINY, log
-from workbench.dsp.framing import Framing, power
-from workbench.dsp.harmonics import BAND_HZ, BAND_RATE
+from workbench.dsp.framing import Framing
 from workbench.dsp.jit import inlined, kernel
 from workbench.dsp.noise import tracked
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.dsp.voice_activity import voice_activity
+from workbench.dsp.voice_band import BAND_HZ, BAND_RATE
 
 _HOP, _SIZE = 128, 384  # samples at BAND_RATE
 _STEPS = 48  # candidates in an octave
@@ -44,7 +45,7 @@ def estimate(
         max(128, round(1.25 * BAND_RATE / low_hz)), _SIZE // 2
     )  # two and a half of the longest periods
     framing = Framing(BAND_RATE, 2 * half, _HOP, _SIZE, "sqrt-hann")
-    powers = power(framing.analyse(band), framing.bins_below(BAND_HZ))
+    powers = framing.powers(band, framing.bins_below(BAND_HZ))
     frequencies = framing.frequencies[: powers.shape[1]]
     if noise is None:
         noise_power = tracked.track(band, powers, framing)
@@ -52,23 +53,21 @@ def estimate(
         noise_power = np.tile(np.interp(frequencies, *noise).astype(np.float32), (len(powers), 1))
     active = voice_activity(powers, noise_power, framing)
     floors = _FLOOR * _loudest_within(powers.sum(axis=1), round(1 / framing.hop_s))
-    # In groups of eight frames, each product is too small for BLAS to start threads beside the engine's.
-    heard = np.zeros((-(-len(powers) // 8) * 8, len(frequencies)), np.float32)
+    heard = np.empty_like(powers)
     filled = _log_snr(powers, noise_power, floors, heard)
-    comb = _comb(low_hz, high_hz, len(frequencies))
-    salience = (heard.reshape(-1, 8, len(frequencies)) @ comb).reshape(-1, comb.shape[1])[: len(powers)]
+    salience = _salience(heard, _comb(low_hz, high_hz, len(frequencies)))
     unvoiced = np.full_like(filled, -100) if in_all_speech else _UNVOICED + _CHANCE * filled**3
-    steps = _best_path(salience, active, unvoiced)
+    steps = _best_path(salience, np.flatnonzero(active), unvoiced)
     hz = f32(low_hz) * np.exp2(steps / f32(_STEPS))
-    _refine(hz, heard)
+    _refine(np.flatnonzero(hz > 0), hz, heard)
     return PitchTrack(np.arange(len(hz)) * framing.hop_s, hz)
 
 
 @kernel
-def _refine(hz: Floats, heard: Floats) -> None:
+def _refine(voiced: NDArray[np.intp], hz: Floats, heard: Floats) -> None:
     """Least squares over the harmonics' own peaks, each weighted by how far it stands out."""
     bin_hz = f32(BAND_RATE / _SIZE)
-    for m in np.flatnonzero(hz > 0):
+    for m in voiced:
         row, spacing, shift, total = heard[m], hz[m] / bin_hz, f32(0), f32(1)
         for order in range(1, int((len(row) - 3) / spacing) + 1):
             expected = f32(order) * spacing
@@ -81,6 +80,16 @@ def _refine(hz: Floats, heard: Floats) -> None:
                 shift += weight * (peak - expected)
                 total += weight * f32(order)
         hz[m] += shift / total * bin_hz
+
+
+def _salience(heard: Floats, comb: Floats) -> Floats:
+    """heard · comb, but not by BLAS, which would start threads beside the engine's."""
+    from workbench.dsp.dense import LANES, dense, panels  # loads numba
+
+    weights = np.pad(comb.T, ((0, -comb.shape[1] % LANES), (0, 0)))
+    salience = np.empty((len(heard), len(weights)), np.float32)
+    dense(heard, panels(weights), np.zeros_like(salience[:1]), salience)
+    return np.ascontiguousarray(salience[:, : comb.shape[1]])
 
 
 def _loudest_within(levels: Floats, reach: int) -> Floats:
@@ -105,7 +114,7 @@ def _log_snr(powers: Floats, noise: Floats, floors: Floats, heard: Floats) -> Fl
     """Fill `heard` with log(1 + SNR), so that no formant decides alone. Return how full each frame is."""
     filled = np.empty(len(powers), np.float32)
     weights = (1 / (10 + np.arange(powers.shape[1]))).astype(np.float32)
-    weights /= weights.sum()
+    weights /= sum(weights)
     for m in range(len(powers)):
         row, noise_row, out, floor, total = powers[m], noise[m], heard[m], floors[m] + TINY, f32(0)
         for k in range(len(row)):
@@ -117,7 +126,7 @@ def _log_snr(powers: Floats, noise: Floats, floors: Floats, heard: Floats) -> Fl
 
 
 @kernel
-def _best_path(salience: Floats, active: Flags, unvoiced: Floats) -> Floats:
+def _best_path(salience: Floats, active: NDArray[np.intp], unvoiced: Floats) -> Floats:
     """Viterbi over the candidates and an unvoiced state: each frame's candidate, in fractions, or NaN."""
     frames, count = salience.shape
     # The best total that ends in each candidate, less the best that ends unvoiced. Row 0 is the start.
@@ -125,7 +134,7 @@ def _best_path(salience: Floats, active: Flags, unvoiced: Floats) -> Floats:
     peaks = np.full(frames + 1, _NEVER)
     first, second = totals[0].copy(), totals[0].copy()
     totals[0], peaks[0] = 0, 0
-    for m in np.flatnonzero(active):
+    for m in active:
         _spread(totals[m], 1, first)  # the cost is linear, so glides of 1, 3 and 6 make up every other
         _spread(first, 3, second)
         _spread(second, 6, first)
@@ -157,17 +166,25 @@ def _largest(totals: Floats) -> f32:
     return f32(largest) / f32(1000)
 
 
+@inlined
+def _argmax(values: Floats) -> int:
+    best = 0
+    for c in range(len(values)):
+        best = c if values[c] > values[best] else best
+    return best
+
+
 @kernel
 def _origin(totals: Floats, peak: f32, state: int) -> int:
     """Where the best path into `state` came from; −1 is unvoiced."""
     if state < 0:
-        return int(np.argmax(totals)) if peak > _SWITCH else -1
+        return _argmax(totals) if peak > _SWITCH else -1
     origin, best = -1, -_SWITCH
     for c in range(max(0, state - _REACH), min(len(totals), state + _REACH + 1)):
         total = totals[c] - _GLIDE * f32(abs(c - state))
         if total > best:
             origin, best = c, total
-    return int(np.argmax(totals)) if peak - _LEAP > best else origin
+    return _argmax(totals) if peak - _LEAP > best else origin
 
 
 @kernel
@@ -175,7 +192,7 @@ def _summit(row: Floats, index: int) -> f32:
     """The top of the nearest hill, between the candidates."""
     for _ in range(2):
         if 0 < index < len(row) - 1:
-            index += int(np.argmax(row[index - 1 : index + 2])) - 1
+            index += _argmax(row[index - 1 : index + 2]) - 1
     if not 0 < index < len(row) - 1:
         return f32(index)
     left, middle, right = row[index - 1], row[index], row[index + 1]

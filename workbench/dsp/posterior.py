@@ -8,21 +8,21 @@ from workbench.dsp.jit import inlined
 
 
 @inlined
-def amplitude(nu: f32) -> f32:
-    """Â/√λ of (11), the mean of a Rice variable. Its square is ν + ½ and a rational fit of the rest."""
-    rest = (f32(0.2854051) + nu * (f32(0.007348737) + nu * f32(0.009226465))) / (
-        f32(1) + nu * (f32(0.7788405) + nu * (f32(0.2671166) + nu * f32(0.06129583)))
-    )
-    return np.sqrt(nu + f32(0.5) + rest)
+def amplitude_gain(nu: f32) -> f32:
+    """Â/|ζ| of (11), from the mean of a Rice variable. Â²/λ is ν + ½ and a rational fit of the rest."""
+    above = f32(0.2854051) + nu * (f32(0.007348737) + nu * f32(0.009226465))
+    below = f32(1) + nu * (f32(0.7788405) + nu * (f32(0.2671166) + nu * f32(0.06129583)))
+    return np.sqrt(((nu + f32(0.5)) * below + above) / (nu * below + TINY))
 
 
 @inlined
-def log_amplitude(nu: f32) -> f32:
-    """Â/√λ of the log-amplitude estimator. Its square, ν·exp(E₁(ν)), is ν and a rational fit of the rest."""
-    rest = (f32(0.561458) + nu * (f32(-0.1213534) + nu * f32(0.006646095))) / (
-        f32(1) + nu * (f32(0.5644094) + nu * (f32(0.2068536) + nu * (f32(0.0381064) + nu * f32(0.01161173))))
+def log_amplitude_gain(nu: f32) -> f32:
+    """Â/|ζ| of the log-amplitude estimator. Â²/λ = ν·exp(E₁(ν)) is ν and a rational fit of the rest."""
+    above = f32(0.561458) + nu * (f32(-0.1213534) + nu * f32(0.006646095))
+    below = f32(1) + nu * (
+        f32(0.5644094) + nu * (f32(0.2068536) + nu * (f32(0.0381064) + nu * f32(0.01161173)))
     )
-    return np.sqrt(nu + rest)
+    return np.sqrt((nu * below + above) / (nu * below + TINY))
 
 
 @inlined
@@ -33,8 +33,8 @@ def posterior(
     rest = f32(1) / (f32(1) + xi)
     omega = xi * rest
     zeta_re, zeta_im = omega * y_re + rest * mu_re, omega * y_im + rest * mu_im
-    nu = min((zeta_re * zeta_re + zeta_im * zeta_im) / (noise * omega), f32(1e9))
-    gain = (log_amplitude(nu) if logarithmic else amplitude(nu)) / np.sqrt(nu + TINY)
+    nu = min((zeta_re * zeta_re + zeta_im * zeta_im) / (noise * omega), f32(1e7))  # where the gain is 1
+    gain = log_amplitude_gain(nu) if logarithmic else amplitude_gain(nu)
     off_mean = (y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)
     absence_odds = (f32(1) + xi) * exp((off_mean * rest - y_re * y_re - y_im * y_im) / noise)
     return gain * zeta_re, gain * zeta_im, absence_odds

@@ -51,7 +51,7 @@ def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -
     gains = np.empty(power.shape[1], f32)
     for m in range(len(noisy)):
         below, now, inverse = taps[m, 0], power[m], inverse_floor[(lead + m) // GROUP]
-        guide = below[CELLS - _GUIDES :].sum() / f32(_GUIDES)
+        guide = f32(sum(below[CELLS - _GUIDES :]) / _GUIDES)
         for band in range(len(gains)):
             wiener = f32(1) - _OVERESTIMATE / (now[band] * inverse[band] + TINY)
             gains[band] = min(max(wiener, f32(0)), guide)

@@ -10,6 +10,7 @@ from workbench.dsp.framing import Framing
 from workbench.dsp.harmonics import add_harmonics, harmonic_count, lobes, read_harmonics
 from workbench.dsp.jit import kernel
 from workbench.dsp.posterior import posterior, prior_snr
+from workbench.dsp.voice_band import BAND_HZ
 
 
 class Prior(NamedTuple):
@@ -56,7 +57,8 @@ def recurse(
 @kernel
 def predict(voice: Voice, m: int, last_estimate: Spectra, mean: Spectra) -> None:
     """The prior mean: the last estimate's harmonics, moved on by a hop, blended with the observed ones."""
-    mean[:] = 0
+    for k in range(min(len(mean), int(BAND_HZ / voice.bin_hz) + voice.window_lobes.shape[1])):
+        mean[k] = 0  # and no harmonic reaches further
     pitch = voice.pitch[m]
     amplitudes = voice.amplitudes[m, : harmonic_count(pitch)]
     if not len(amplitudes):

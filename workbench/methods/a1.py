@@ -7,7 +7,6 @@ from numpy import float32 as f32
 
 from workbench.arrays import Floats, Spectra
 from workbench.dsp.fastmath import TINY
-from workbench.dsp.framing import power
 from workbench.dsp.jit import kernel
 from workbench.methods.base import Block, Estimate, StatisticalSettings
 from workbench.settings import setting
@@ -37,11 +36,10 @@ PAPER = Settings(max_reduction_db=None, noise="martin")
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    spectra = block.framing.analyse(block.samples)
-    noise = block.noise_power(power(spectra), settings.noise)
+    spectra, noise = block.analyse(settings.noise)
     maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise} if block.inspect else {}
     _subtract(spectra, noise, f32(settings.alpha), f32(settings.beta))
-    return Estimate(block.framing.synthesise(spectra, len(block.samples)), maps=maps)
+    return Estimate(block.synthesise(spectra), maps=maps)
 
 
 @kernel

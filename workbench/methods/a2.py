@@ -8,7 +8,6 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from workbench.arrays import Floats, Spectra
-from workbench.dsp.framing import power
 from workbench.dsp.gamma_prior import gain_tables, locate, look_up
 from workbench.dsp.jit import kernel
 from workbench.methods.base import Block, Estimate, StatisticalSettings
@@ -57,10 +56,9 @@ PAPER = Settings(max_reduction_db=None, noise="hendriks")
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    spectra = block.framing.analyse(block.samples)
-    noise = block.noise_power(power(spectra), settings.noise)
+    spectra, noise = block.analyse(settings.noise)
     _, maps = suppress(spectra, noise, block, settings)
-    return Estimate(block.framing.synthesise(spectra, len(block.samples)), maps=maps)
+    return Estimate(block.synthesise(spectra), maps=maps)
 
 
 def suppress(

@@ -28,4 +28,4 @@ def enhance(block: Block, settings: Settings) -> Estimate:
     if block.inspect:
         noise = removed_noise(noisy, estimate)
         maps = {"noisy": noisy, "estimate": estimate, "noise": noise, "prior_snr": power(estimate) / noise}
-    return Estimate(block.framing.synthesise(estimate, len(block.samples)), maps=maps)
+    return Estimate(block.synthesise(estimate), maps=maps)

@@ -12,7 +12,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.arrays import Doubles, Floats, Rows
+from workbench.arrays import Doubles, Floats, Rows, Spectra
 from workbench.dsp import noise as trackers
 from workbench.dsp.framing import WINDOWS, Framing
 from workbench.dsp.pitch_edits import Edits
@@ -99,11 +99,21 @@ class Block:
     reference: Floats | None = None  # the clean version of `samples`
     inspect: bool = False  # whether `Estimate.maps` is wanted
     pitch_edits: Edits = ()  # corrections of the pitch, whatever its source
+    margins: tuple[int, int] = (0, 0)  # samples at each end whose estimate is not used
 
     @property
     def times(self) -> Doubles:
         """The frames' centres, in the recording's seconds."""
         return (self.first_frame + np.arange(self.framing.count(len(self.samples)))) * self.framing.hop_s
+
+    def analyse(self, tracker: str) -> tuple[Spectra, Floats]:
+        """Y and λd, each (frames, bins)."""
+        spectra, power = self.framing.analyse_with_powers(self.samples)
+        return spectra, self.noise_power(power, tracker)
+
+    def synthesise(self, spectra: Spectra) -> Floats:
+        count = len(self.samples)
+        return self.framing.synthesise(spectra, count, slice(self.margins[0], count - self.margins[1]))
 
     def noise_power(self, power: Floats, tracker: str) -> Floats:
         """λd, (frames, bins): the given noise, or else the tracker's."""

@@ -60,15 +60,14 @@ PAPER = Settings(max_reduction_db=None, noise="hendriks", frame_ms=25, window="h
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    spectra = block.framing.analyse(block.samples)
-    traces, maps = _filter(spectra, block, settings)  # whose large arrays are freed before the synthesis
-    return Estimate(block.framing.synthesise(spectra, len(block.samples)), traces, maps)
+    spectra, traces, maps = _filter(block, settings)  # whose large arrays are freed before the synthesis
+    return Estimate(block.synthesise(spectra), traces, maps)
 
 
-def _filter(spectra: Spectra, block: Block, settings: Settings) -> tuple[Rows, Rows]:
-    """Turn noisy spectra into the estimate, in place. The result is the traces and the maps."""
+def _filter(block: Block, settings: Settings) -> tuple[Spectra, Rows, Rows]:
+    """The estimate's spectra, the traces and the maps."""
     framing = block.framing
-    noise = block.noise_power(power(spectra), settings.noise)
+    spectra, noise = block.analyse(settings.noise)
     bins = framing.bins_below(settings.band_hz)
     band_hz, noisy = (bins - 1) * framing.bin_hz, spectra[:, :bins].copy()
     power_gain, maps = a2.suppress(spectra, noise, block, settings, bins)
@@ -94,7 +93,7 @@ def _filter(spectra: Spectra, block: Block, settings: Settings) -> tuple[Rows, R
         "iterations": found.iterations,
         "ar_band_hz": np.full(len(speech), band_hz),
     }
-    return traces, maps
+    return spectra, traces, maps
 
 
 def frame_snr_db(speech: Floats, noise: Floats) -> Floats:

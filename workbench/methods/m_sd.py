@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from workbench.arrays import Floats
-from workbench.dsp.harmonics import BAND_RATE, thomson, voice_band
+from workbench.dsp.harmonics import thomson
 from workbench.dsp.pitch import estimate
 from workbench.dsp.pitch_edits import corrected
 from workbench.dsp.stochastic import Voice, recurse
+from workbench.dsp.voice_band import BAND_RATE, voice_band
 from workbench.methods import m_spu
 from workbench.methods.base import Block, Estimate
 from workbench.settings import setting

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import float32 as f32
 
 from workbench.arrays import Rows
-from workbench.dsp.framing import Framing, power
+from workbench.dsp.framing import Framing
 from workbench.dsp.stochastic import Prior, Voice, recurse
 from workbench.methods.base import Block, Estimate, StatisticalSettings
 from workbench.settings import setting
@@ -62,8 +62,7 @@ def run(
     block: Block, settings: Settings, recursion: Callable[..., None], voice: Voice | None = None
 ) -> Estimate:
     """What the first paper's methods share. `recursion` takes the arguments of `recurse`."""
-    spectra = block.framing.analyse(block.samples)
-    noise = block.noise_power(power(spectra), settings.noise)
+    spectra, noise = block.analyse(settings.noise)
     mean = np.zeros(spectra.shape if block.inspect else spectra[:1].shape, np.complex64)
     xi, presence = np.empty(mean.shape, np.float32), np.empty(mean.shape, np.float32)
     maps: Rows = {}
@@ -73,4 +72,4 @@ def run(
         maps |= {"mean": mean} if voice else {}
     recursion(spectra, noise, settings.prior(block.framing), voice, mean, xi, presence)
     traces = {"pitch": voice.pitch, "harmonics": voice.amplitudes} if voice else {}
-    return Estimate(block.framing.synthesise(spectra, len(block.samples)), traces, maps)
+    return Estimate(block.synthesise(spectra), traces, maps)

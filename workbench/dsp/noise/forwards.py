@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from workbench.arrays import Floats
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
+from workbench.dsp.noise import digital_silence
 
 Visits = NDArray[np.intp]
 _SETTLING_S = 2.0
@@ -17,7 +18,7 @@ def run_forwards(follow: Callable[[Visits, Floats], None], power: Floats, framin
     """`follow(visits, noise)` steps through the frames numbered in `visits` and fills their rows of `noise`.
 
     It first goes backwards through the opening seconds, and so reaches the first frame already settled."""
-    sounding = power[:, :: max(1, power.shape[1] // 8)].sum(axis=1) > TINY
+    sounding = ~digital_silence(power)
     if not sounding.any():
         return np.full_like(power, TINY)
     reach = framing.length // framing.hop  # frames that are partly silent would pass for a lull in the noise

@@ -8,6 +8,7 @@ from workbench.arrays import Floats
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.framing import Framing
 from workbench.dsp.jit import kernel
+from workbench.dsp.noise import digital_silence
 
 _SPEECH_SNR = 10 ** (15 / 10)  # assumed wherever speech is present
 _START_S = 3.0
@@ -16,27 +17,16 @@ _CREEP = f32(0.7)  # so its level creeps up, by some 15 dB a second
 
 
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
-    noise, levels = np.empty_like(power), _sums(power)
-    noise[levels <= TINY] = TINY
-    sounding = np.flatnonzero(levels > TINY)  # digital silence says nothing about the noise
+    noise, silent = np.empty_like(power), digital_silence(power)
+    noise[silent] = TINY
+    sounding = np.flatnonzero(~silent)
     if len(sounding):
         opening = sounding[: round(_START_S / framing.hop_s)]
-        quietest = opening[np.argsort(levels[opening])[: 1 + len(opening) // 4]]
+        quietest = opening[np.argsort(power[opening].sum(axis=1))[: 1 + len(opening) // 4]]
         level = power[quietest].mean(axis=0) + TINY
         smoothing, patience = f32(framing.per_hop(0.92, 0.016)), f32(framing.per_hop(0.94, 0.016))
         _both_ways(power, sounding, len(opening), smoothing, patience, level, noise)
     return noise
-
-
-@kernel
-def _sums(power: Floats) -> Floats:
-    sums = np.empty(len(power), np.float32)
-    for m in range(len(power)):
-        row, total = power[m], f32(0)
-        for k in range(len(row)):
-            total += row[k]
-        sums[m] = total
-    return sums
 
 
 @kernel
@@ -57,11 +47,14 @@ def _both_ways(
         row = noise[m]
         for k in range(len(row)):
             row[k] = np.sqrt(level[k])
+    # On the way back the bins are reversed too: the processor fetches ahead only along one direction.
+    level, absence, heard, top = level[::-1].copy(), absence[::-1].copy(), level.copy(), len(level) - 1
     for m in frames[::-1]:
-        _follow(power[m], smoothing, patience, level, absence)
-        row = noise[m]
-        for k in range(len(row)):
-            row[k] *= np.sqrt(level[k])
+        for k in range(len(heard)):
+            heard[k] = power[m, np.uint64(top - k)]
+        _follow(heard, smoothing, patience, level, absence)
+        for k in range(len(heard)):
+            noise[m, np.uint64(top - k)] *= np.sqrt(level[k])
 
 
 @kernel
