@@ -30,6 +30,13 @@ def atomic(path: Path) -> Iterator[Path]:
             partial.unlink()
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorkbenchError(f"Cannot write to {folder}: {reason(error)}.") from error
+
+
 def reason(error: OSError) -> str:
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]

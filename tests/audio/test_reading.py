@@ -1,5 +1,8 @@
 import os
+import re
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +52,7 @@ def test_lossless_files_match_soundfile(tmp_path, name, kind, subtype):
     assert (file.subtype, file.track.rate, file.warnings) == (subtype, RATE, [])
     np.testing.assert_array_equal(file.track.read(), soundfile.read(path, dtype="float32")[0])
     assert path.suffix.lower() in SUFFIXES
+    np.testing.assert_array_equal(load(path, in_place=True).track.read(-5, 70000), file.track.read(-5, 70000))
 
 
 @pytest.mark.parametrize(
@@ -154,21 +158,23 @@ def test_nan_and_infinity_are_repaired_with_a_warning(tmp_path):
     assert "a.wav has 3 NaN" in file.warnings[0]
 
 
-@pytest.mark.parametrize("size", [0, 2048, 0x7FFFFFFF, 0xFFFFFFFF])
-def test_a_wav_header_that_was_never_finalised(tmp_path, size):
-    path = saved(tmp_path / "a.wav", tone(3, RATE))
+@pytest.mark.parametrize("size", [0, 2048, 0x7FFFF000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF])
+@pytest.mark.parametrize("subtype", ["PCM_16", "ULAW"])
+def test_a_wav_header_that_was_never_finalised(tmp_path, size, subtype):
+    path = saved(tmp_path / "a.wav", tone(3, RATE), subtype=subtype)
     expected = load(path).track.read()
     patch(path, 4, struct.pack("<I", min(size + 36, 0xFFFFFFFF)))
-    patch(path, 40, struct.pack("<I", size))
+    patch(path, path.read_bytes().index(b"data") + 4, struct.pack("<I", size))
     assert AudioFile(path).track.duration == pytest.approx(3, abs=0.01)
     np.testing.assert_array_equal(load(path).track.read(), expected)
+    assert load(path).warnings == []
 
 
 @pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "CAF", "NIST"])
 def test_a_file_that_is_still_being_recorded(tmp_path, kind):
     with soundfile.SoundFile(tmp_path / "a", "w", RATE, 1, format=kind) as file:
         file.write(tone(1, RATE))
-        assert load(tmp_path / "a").track.frames == RATE
+        assert (load(tmp_path / "a").track.frames, load(tmp_path / "a").warnings) == (RATE, [])
 
 
 @pytest.mark.parametrize("tag", [b"LIST\xec\x03\0\0INFO", b"ID3\3\0\0\0\0\7\x68", b"id3 \xe8\x03\0\0"])
@@ -204,6 +210,53 @@ def test_a_file_cut_off_in_mid_frame(tmp_path, name):
     cut = load(path).track.read()
     assert 6.5 * RATE < len(cut) < 8.5 * RATE
     np.testing.assert_array_equal(cut[: 6 * RATE], whole[: 6 * RATE])
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "subtype"),
+    [
+        *[("WAV", each) for each in ("PCM_16", "FLOAT", "ULAW", "IMA_ADPCM")],
+        *[(each, None) for each in ("WAVEX", "RF64", "AIFF", "AU", "FLAC", "MP3")],
+    ],
+)
+def test_a_broken_download_says_how_much_is_missing(tmp_path, kind, subtype, in_place):
+    path = saved(tmp_path / "a", noise(12, RATE, 0.1), format=kind, subtype=subtype)
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    file = load(path, in_place)
+    warning = file.warnings[-1]
+    missing, whole = re.fullmatch(
+        r".*a is cut off: the last (.*) s of its (.*) s are missing\.", warning
+    ).groups()
+    assert (float(whole), file.track.duration) == pytest.approx((12, 8), abs=0.3)
+    assert float(missing) == pytest.approx(float(whole) - file.track.duration, abs=0.11)
+
+
+def test_tags_do_not_hide_that_an_mp3_is_cut_off_nor_make_it_seem_so(tmp_path):
+    sound = saved(path := tmp_path / "a.mp3", noise(12, RATE, 0.1)).read_bytes()
+    cover = b"ID3\3\0\0\0\x08\0\0" + bytes(8 << 14)
+    for data, warned in ((cover + sound, 0), (sound + sound, 0), (cover + sound[: len(sound) // 2], 1)):
+        path.write_bytes(data)
+        assert len(load(path).warnings) == warned
+
+
+def test_a_wav_read_in_place_needs_neither_ffmpeg_nor_a_copy(tmp_path):
+    script = (
+        "import sys, pathlib; from workbench.audio.reading import load\n"
+        "print(load(pathlib.Path(sys.argv[1]), in_place=True).track.read().shape, 'av' in sys.modules)"
+    )
+    command = [sys.executable, "-c", script, saved(tmp_path / "a.wav", tone(1, RATE))]
+    assert subprocess.check_output(command, text=True).strip() == "(16000, 1) False"
+    assert not Path(os.environ["XDG_CACHE_HOME"]).exists()
+
+
+def test_a_file_that_shrinks_after_it_was_opened(tmp_path):
+    path = saved(tmp_path / "a.wav", tone(3, RATE))
+    copied, in_place = load(path).track, load(path, in_place=True).track
+    os.truncate(path, 1000)
+    assert copied.read(RATE).any()
+    with pytest.raises(WorkbenchError, match=r"a\.wav became shorter"):
+        in_place.read(RATE)
 
 
 @pytest.mark.parametrize("name", ["a.flac", "a.ogg", "a.m4a"])

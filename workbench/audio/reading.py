@@ -1,18 +1,23 @@
 """The one reader of audio files."""
 
-import math
+import stat
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import av
 import numpy as np
 
 from workbench.arrays import Floats
-from workbench.audio import containers
+from workbench.audio.headers import is_cut_mp3, wav_header
 from workbench.audio.limits import LOUDEST, check_limits
-from workbench.audio.track import StoredTrack
+from workbench.audio.pcm import ENCODINGS, PcmFile
+from workbench.audio.track import StoredTrack, Track
 from workbench.errors import WorkbenchError
+from workbench.files import reason
+
+if TYPE_CHECKING:
+    from workbench.audio.decoding import Decoder
 
 SUFFIXES = frozenset(
     {".wav", ".wave", ".bwf", ".rf64", ".w64", ".flac", ".aif", ".aiff", ".aifc", ".sph", ".nist", ".au"}
@@ -21,64 +26,54 @@ SUFFIXES = frozenset(
     | {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".3gp", ".avi", ".wmv", ".flv", ".mpg", ".mts", ".m2ts"}
 )
 STRETCH_SAMPLES = 1 << 19  # over all channels: 5 s of 48 kHz stereo, decoded in a few hundredths of a second
-JITTER_S, LONGEST_GAP_S = 0.25, 600.0  # a jump in the time stamps outside these is the clock's fault
-LONGEST_VORBIS_PACKET = 8192
-DECODER_OPTIONS = {
-    "flac": {"err_detect": "crccheck+explode"},  # or a damaged frame is a burst of noise
-    "vorbis": {"flags2": "+skip_manual"},  # FFmpeg trims a short file wrongly, so both ends are trimmed here
-}
+LEAST_MISSING_S = 0.25  # codecs' delays and padding account for less
 
 
 class AudioFile:
     """Opening reads the header alone. `track` then has the length that it claims, until `decode` ends.
 
-    The claim may be a guess, or 0 where the file makes none."""
+    The claim may be a guess, or 0 where the file makes none. With `in_place`, a WAV file of integers is
+    its own track and needs no decoding. That suits a command; the window outlasts changes to its files."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, in_place: bool = False) -> None:
         self.path = path
         self.warnings: list[str] = []  # what had to be repaired, as sentences that name the file
-        self._lost = self._invalid = 0
-        self._box = containers.open_container(path, self.warnings)
+        self._invalid = 0
+        self._source = source = self._open()
+        self.subtype = source.subtype  # soundfile's name of the sample format; None if lossy
+        self.track: Track
         try:
-            self._stream = stream = self._choose_stream()
-            self._claimed = containers.claimed_frames(stream)
-            check_limits(str(path), stream.rate, stream.channels, self._claimed)
-            self.subtype = containers.subtype(stream)  # soundfile's name of the sample format; None if lossy
-            self.track = StoredTrack(stream.rate, stream.channels, self._claimed)
+            check_limits(str(path), source.rate, source.channels, source.frames)
+            if in_place and isinstance(source, PcmFile) and source.subtype.startswith("PCM"):
+                self.track = source
+            else:
+                self.track = StoredTrack(source.rate, source.channels, source.frames)
         except WorkbenchError:
-            self.close()
+            source.close()
             raise
 
     def decode(self) -> Iterator[Floats]:
         """Fill `track` from its start, yielding each stretch once it is stored."""
-        track, done = self.track, 0
-        exact = self._stream.duration and self._box.format.name not in containers.GUESSED_LENGTH
-        codec = self._stream.codec_context.name
-        pauses = codec.startswith("amr")  # it sends no sound while nobody speaks
-        with self:
-            for samples in self._stretches():
-                check_limits(str(self.path), track.rate, track.channels, done + len(samples))
-                track.write(done, self._repaired(samples))
-                done += len(samples)
-                yield samples
-        padded = codec == "vorbis" and exact and 0 < done - self._claimed < LONGEST_VORBIS_PACKET
-        track.frames = self._claimed if padded else done
-        if not done:
+        source, track, done = self._source, self.track, 0
+        if isinstance(track, StoredTrack):
+            with self:
+                for samples in source.stretches(STRETCH_SAMPLES):
+                    check_limits(str(self.path), track.rate, track.channels, done + len(samples))
+                    track.write(done, self._repaired(samples))
+                    done += len(samples)
+                    yield samples
+            track.frames = source.frames
+        if not track.frames:
             raise WorkbenchError(f"{self.path} is empty.")
-        if self._lost >= done and not pauses:
-            raise WorkbenchError(f"{self.path} is damaged: none of its sound can be decoded.")
-        if self._lost and not pauses:
-            self._warn(f"has gaps or damage; {self._lost / track.rate:.2f} s were filled with silence")
         if self._invalid:
             self._warn(f"has {self._invalid} NaN, infinite or absurd samples, which were set to zero")
-        if exact and self._claimed - done > JITTER_S * track.rate:
-            self._warn(
-                f"ends after {track.duration:.1f} s of the {self._claimed / track.rate:.1f} s it claims"
-            )
+        if (missing_s := source.promised_s - track.duration) > LEAST_MISSING_S:
+            self._warn(f"is cut off: the last {missing_s:.1f} s of its {source.promised_s:.1f} s are missing")
 
     def close(self) -> None:
         """Let go of a file that will not be decoded."""
-        self._box.close()
+        if self.track is not self._source:
+            self._source.close()
 
     def __enter__(self) -> Self:
         return self
@@ -86,91 +81,28 @@ class AudioFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _choose_stream(self) -> av.AudioStream:
-        streams = self._box.streams.audio
-        usable = [each for each in streams if each.codec_context and each.rate and each.channels]
-        if not usable:
-            raise WorkbenchError(f"{self.path} has no sound{' that can be decoded' * bool(streams)}.")
-        chosen = max(usable, key=lambda each: av.stream.Disposition.default in each.disposition)
-        if len(streams) > 1:
-            self._warn(f"has {len(streams)} sound tracks; number {streams.index(chosen) + 1} was read")
-        for each in self._box.streams:
-            if each is not chosen:
-                each.discard = av.stream.Discard.all
-        chosen.codec_context.options = dict(DECODER_OPTIONS.get(chosen.codec_context.name, {}))
-        return chosen
+    def _open(self) -> "PcmFile | Decoder":
+        path = self.path
+        try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise WorkbenchError(f"{path} is {'a folder, ' * path.is_dir()}not a file.")
+            if not status.st_size:
+                raise WorkbenchError(f"{path} is empty.")
+            with ExitStack() as stack:
+                file = stack.enter_context(path.open("rb"))
+                if (header := wav_header(file)) and header.encoding in ENCODINGS:
+                    stack.pop_all()
+                    return PcmFile(path, file, header)
+                cut = is_cut_mp3(file)
+        except OSError as error:
+            raise WorkbenchError(f"Cannot read {path}: {reason(error)}.") from error
+        from workbench.audio.decoding import Decoder  # loading FFmpeg is a tenth of a short run
 
-    def _stretches(self) -> Iterator[Floats]:
-        parts: list[Floats] = []
-        size = 0
-        for part in self._parts():
-            parts.append(part)
-            size += len(part)
-            if size >= STRETCH_SAMPLES:
-                yield np.concatenate(parts).reshape(-1, self.track.channels)
-                parts, size = [], 0
-        if size:
-            yield np.concatenate(parts).reshape(-1, self.track.channels)
-
-    def _parts(self) -> Iterator[Floats]:
-        """Interleaved samples at the track's rate and layout, whatever the stream changes to."""
-        rate, channels, layout = self.track.rate, self.track.channels, self._stream.layout
-        converter, form = av.AudioResampler(), None
-
-        def convert(frame: av.AudioFrame | None) -> Iterator[Floats]:
-            for each in converter.resample(frame):
-                yield np.frombuffer(each.planes[0], np.float32, each.samples * channels)  # type: ignore[call-overload]
-
-        for frame in self._frames():
-            if isinstance(frame, int):
-                self._lost += frame
-                for start in range(0, frame, rate):
-                    yield np.zeros(min(rate, frame - start) * channels, np.float32)
-                continue
-            if form != (form := (frame.sample_rate, frame.layout, frame.format.name)):
-                yield from convert(None)
-                alike = frame.layout.nb_channels == channels
-                converter = av.AudioResampler("flt", frame.layout if alike else layout, rate)
-                if frame.sample_rate != rate or not alike:
-                    self._warn(f"changes its rate or channels; all of it was read as {rate} Hz {layout.name}")
-            frame.pts = None
-            yield from convert(frame)
-        yield from convert(None)
-
-    def _frames(self) -> Iterator[av.AudioFrame | int]:
-        """Decoded frames, and the lengths lost between them, so that later sound keeps its time."""
-        rate = self.track.rate
-        tick = float(self._stream.time_base or 0) * rate
-        jitter = 0 if self._box.format.name == "flac" else JITTER_S * rate
-        expected, priming = math.inf, self._stream.codec_context.name == "vorbis"
-        for packet in self._packets():
-            start = expected if packet.pts is None else packet.pts * tick
-            if jitter + 0.5 < start - expected < LONGEST_GAP_S * rate:
-                yield round(start - expected)
-            length = (packet.duration or 0) * tick
-            try:
-                frames = self._stream.codec_context.decode(packet)
-            except av.FFmpegError:
-                yield min(round(length), rate)
-            else:
-                if priming and frames:
-                    frames, priming = frames[1:], False
-                yield from frames
-                length = length or sum(frame.samples * rate / frame.sample_rate for frame in frames)
-            expected = start + length
-
-    def _packets(self) -> Iterator[av.Packet]:
-        """Past any damage that the container can recover from."""
-        failures = 0
-        while failures < 100:
-            try:
-                for packet in self._box.demux(self._stream):
-                    failures = 0
-                    yield packet
-                return
-            except av.FFmpegError:
-                failures += 1
-                self._warn("is damaged; what could be read was kept")
+        decoder = Decoder(path, self._warn, bool(header and header.unfinished), cut)
+        if header:
+            decoder.promised_s = header.promised_s
+        return decoder
 
     def _repaired(self, samples: Floats) -> Floats:
         if not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
@@ -184,9 +116,9 @@ class AudioFile:
             self.warnings.append(sentence)
 
 
-def load(path: Path) -> AudioFile:
+def load(path: Path, in_place: bool = False) -> AudioFile:
     """The file, fully decoded."""
-    file = AudioFile(path)
+    file = AudioFile(path, in_place)
     for _ in file.decode():
         pass
     return file

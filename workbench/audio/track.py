@@ -5,7 +5,8 @@ import tempfile
 import threading
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -32,10 +33,14 @@ class Track(ABC):
         """A new array of exactly stop − start frames; zeros outside the track, and where it is not ready."""
         stop = self.frames if stop is None else stop
         samples = np.zeros((stop - start, self.channels), np.float32)
-        first, last = max(start, 0), min(stop, self.frames)
+        self.read_into(start, samples)
+        return samples
+
+    def read_into(self, start: int, samples: Floats) -> None:
+        """`read`, into zeros that are there already."""
+        first, last = max(start, 0), min(start + len(samples), self.frames)
         if first < last:
             self._fill(first, samples[first - start : last - start])
-        return samples
 
     def chunks(self, start: int = 0, stop: int | None = None, size: int = 1 << 16) -> Iterator[Floats]:
         stop = self.frames if stop is None else stop
@@ -138,5 +143,32 @@ class MixedTrack(Track):
         for weight, track in self._terms:
             if weight:
                 term = track.read(start, start + len(samples))
-                term *= weight
-                samples += term
+                samples += term if weight == 1 else np.multiply(term, weight, out=term)
+
+
+class MonoTrack(Track):
+    """The mean of a track's channels."""
+
+    def __init__(self, track: Track) -> None:
+        super().__init__(track.rate, 1, track.frames)
+        self._track = track
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        channels = self._track.read(start, start + len(samples)).T
+        samples[:, 0] = sum(channels) / len(channels)
+
+
+def stored(chunks: Iterable[Floats], rate: int, channels: int) -> StoredTrack:
+    track = StoredTrack(rate, channels, 0)
+    for chunk in chunks:
+        track.write(track.frames, chunk)
+    return track
+
+
+def ahead(chunks: Iterator[Floats]) -> Iterator[Floats]:
+    """The same chunks, each made by another thread while the one before it is in use."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, chunks, None)
+        while (chunk := coming.result()) is not None:
+            coming = pool.submit(next, chunks, None)
+            yield chunk

@@ -16,6 +16,7 @@ from workbench.files import atomic
 
 FORMATS = {".wav": "WAV", ".flac": "FLAC", ".ogg": "OGG", ".mp3": "MP3"}
 BLOCK_FRAMES = 1 << 16  # a much longer write crashes the Vorbis encoder
+FLUSH_EVERY = 32  # blocks: the disk then works alongside, not afterwards, and its cache stays small
 LARGEST_WAV = (1 << 32) - (1 << 16)  # bytes of sound; beyond it, RF64
 MOST_CHANNELS = {"FLAC": 8, "MP3": 2}
 MP3_RATES = (8_000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
@@ -72,12 +73,14 @@ def write(
                 with soundfile.SoundFile(
                     raw.fileno(), "w", stored_rate, channels, subtype, format=kind, closefd=False
                 ) as file:
-                    for block in blocks:
+                    for count, block in enumerate(blocks, 1):
                         if kind == "WAV" and (file.frames + len(block)) * frame_bytes > LARGEST_WAV:
                             raise WorkbenchError(f"Cannot write {path}: it outgrew WAV's 4 GB; use FLAC.")
-                        if subtype not in ("FLOAT", "DOUBLE"):
+                        if subtype not in ("FLOAT", "DOUBLE") and not -1 <= block.min() <= block.max() <= 1:
                             clipped += int(np.count_nonzero(np.abs(block) > 1))
                         file.write(_encoded(block, subtype))
+                        if count % FLUSH_EVERY == 0 and hasattr(os, "posix_fadvise"):
+                            os.posix_fadvise(raw.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             except soundfile.LibsndfileError as error:
                 _check_disk(raw)
                 raise WorkbenchError(f"Cannot write {path}: {error.error_string.rstrip('.')}.") from error

@@ -12,7 +12,6 @@ from typing import IO
 from workbench.batch.order import EXPORTS, Order
 from workbench.engine import Piece
 from workbench.errors import WorkbenchError
-from workbench.trace_files import write_traces
 
 
 class Exports:
@@ -40,6 +39,8 @@ class Exports:
     def write(self) -> Iterator[Path]:
         """Yields each file once it is there."""
         for name, path in self._order.exports_beside(self._target).items():
+            from workbench.trace_files import write_traces
+
             write_traces(path, EXPORTS[name][0], self._pieces())
             yield path
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.arrays import Floats
 from workbench.audio.reading import AudioFile
-from workbench.audio.track import Track
+from workbench.audio.track import MonoTrack
 from workbench.audio.writing import write
 from workbench.batch.exports import Exports
 from workbench.batch.order import SUBTYPES, Order
@@ -40,17 +40,17 @@ def enhance(
 
     `record` gets each output's name, and the file that holds it by then."""
     advance(0)
-    with AudioFile(job.source) as file:
+    with AudioFile(job.source, in_place=True) as file:
         done = 0
         for stretch in file.decode():
             done += len(stretch)
             advance(READING_SHARE * (done / file.track.frames))
-    source = _Mono(file.track) if order.mono else file.track
+    source = MonoTrack(file.track) if order.mono else file.track
     notes, reference, exports = file.warnings, None, Exports(order, job.target)
     if job.reference:
         from workbench.project.importing import conform
 
-        reference, _, warnings = conform(job.reference, source)
+        reference, _, warnings = conform(job.reference, source, in_place=True)
         notes += warnings
     run = Run(source, order.recipe, Guides(reference=reference))
     notes += map(job.naming, run.warnings)
@@ -75,13 +75,3 @@ def enhance(
         return notes + write(
             job.target, chunks, source.rate, source.channels, subtype, source.frames, finishing
         )
-
-
-class _Mono(Track):
-    def __init__(self, track: Track) -> None:
-        super().__init__(track.rate, 1, track.frames)
-        self._track = track
-
-    def _fill(self, start: int, samples: Floats) -> None:
-        channels = self._track.read(start, start + len(samples)).T
-        samples[:, 0] = sum(channels) / len(channels)

@@ -34,11 +34,6 @@ class Order:
     export_channel: int = 1
     overwrite: bool = False
 
-    @property
-    def pitch(self) -> str | None:
-        """The recipe's source of pitch, if it has one: "clean", a file's name, and so on."""
-        return self.recipe.pitch_source
-
     def exports_beside(self, target: Path) -> dict[str, Path]:
         return {name: target.with_name(target.name + EXPORTS[name][1]) for name in self.exports}
 

@@ -43,7 +43,10 @@ def plan(order: Order) -> Plan:
         targets = {source: output / name for source, name in _output_names(names, order).items()}
     references = _references(order, list(targets))
     beside = [each for target in targets.values() for each in order.exports_beside(target).values()]
-    _protect([*targets, *references.values(), Path(order.pitch or first)], [*targets.values(), *beside])
+    _protect(
+        [*targets, *references.values(), Path(order.recipe.pitch_source or first)],
+        [*targets.values(), *beside],
+    )
     for source in targets.keys() - references.keys() if order.reference else ():
         problems[source] = f"{source} has no single clean partner in {order.reference}."
     jobs = [
@@ -74,7 +77,7 @@ def _check(order: Order) -> None:
     """What would fail every file is said once, before the work."""
     if order.export_channel < 1:
         raise UsageError(f"Channels count from 1, so there is no channel {order.export_channel}.")
-    if (order.pitch == "clean") != bool(order.reference):
+    if (order.recipe.pitch_source == "clean") != bool(order.reference):
         raise UsageError("pitch=clean and --reference go together: the pitch is found in the clean speech.")
     for export in order.exports:
         able = [name for name, method in METHODS.items() if EXPORTS[export][2] in method.inner]

@@ -20,7 +20,7 @@ from workbench.batch.order import Order
 from workbench.batch.planning import plan
 from workbench.engine import CORES
 from workbench.errors import WorkbenchError
-from workbench.files import reason
+from workbench.files import make_folder
 
 TICK_S = 0.1
 
@@ -96,7 +96,7 @@ class Batch:
             return
         self._total, self._started = sum(self._weights.values()), time.monotonic()
         if self.folder:
-            _make_folder(self.folder)
+            make_folder(self.folder)
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
         pool = ThreadPoolExecutor(CORES)
         try:
@@ -125,7 +125,7 @@ class Batch:
     def _origin(self, job: Job) -> str:
         """Everything that decides what the output holds."""
         order = self.order
-        files = filter(None, [job.source, job.reference, order.pitch])
+        files = filter(None, [job.source, job.reference, order.recipe.pitch_source])
         stamps = [(each.name, stamp(each)) for each in map(Path, files)]
         return digest(order.recipe.to_json(), order.mono, order.bits, order.export_channel, stamps)
 
@@ -163,23 +163,15 @@ class Batch:
                 self._under_way = time.monotonic(), self.progress
 
         if self.folder:
-            _make_folder(job.target.parent)
+            make_folder(job.target.parent)
         # Files run side by side; one that is most of the remaining work also takes most of the cores.
         threads = max(1, math.ceil(CORES * self._weights[job] / (self._total - self._finished) - 0.2))
         return enhance(job, self.order, threads, advance, partial(self._ledger.record, self._origin(job)))
 
 
 def _weight(source: Path) -> int:
-    """About how many samples the file holds."""
+    """About how many samples the file holds; never none."""
     size, _ = stamp(source) or (0, 0)
-    if source.suffix.lower() != ".wav":
-        with suppress(WorkbenchError), AudioFile(source) as file:
-            return file.track.frames * file.track.channels or 8 * size
-    return 1 + size // 2
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WorkbenchError(f"Cannot write to {folder}: {reason(error)}.") from error
+    with suppress(WorkbenchError), AudioFile(source, in_place=True) as file:
+        return file.track.frames * file.track.channels or 8 * size
+    return 1

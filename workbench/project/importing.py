@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.arrays import Floats
 from workbench.audio.reading import load
 from workbench.audio.resampling import resampled
-from workbench.audio.track import StoredTrack, Track
+from workbench.audio.track import Track, stored
 from workbench.dsp.align import delay
 
 _COMPARED_S = 60
@@ -21,19 +21,16 @@ class _Shifted(Track):
         samples[:] = part if part.shape == samples.shape else part.mean(axis=1, keepdims=True)
 
 
-def conform(path: Path, like: Track) -> tuple[Track, float, list[str]]:
+def conform(path: Path, like: Track, in_place: bool = False) -> tuple[Track, float, list[str]]:
     """The file's sound in step with `like`, the seconds by which it was late, and any warnings."""
-    file = load(path)
-    track = file.track if file.track.rate == like.rate else _resampled(file.track, like.rate)
+    file = load(path, in_place)
+    track = file.track
+    if track.rate != like.rate:
+        track = stored(
+            resampled(track.chunks(), track.rate, like.rate, track.channels), like.rate, track.channels
+        )
     ours, theirs = (
         each.read(0, min(each.frames, _COMPARED_S * like.rate)).mean(axis=1) for each in (like, track)
     )
     late = delay(ours, theirs, like.rate)
     return _Shifted(track, late, like), late / like.rate, file.warnings
-
-
-def _resampled(track: Track, rate: int) -> Track:
-    stored = StoredTrack(rate, track.channels, 0)
-    for chunk in resampled(track.chunks(), track.rate, rate, track.channels):
-        stored.write(stored.frames, chunk)
-    return stored
