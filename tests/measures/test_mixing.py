@@ -8,7 +8,7 @@ from workbench.audio.track import ArrayTrack
 from workbench.dsp.level import active_level_db
 from workbench.errors import WorkbenchError
 from workbench.measures.mix_settings import NOISES, MixSettings
-from workbench.measures.mixing import harmonic_signal, mix
+from workbench.measures.mixing import harmonic_signal, mix, mix_at_each_snr
 
 SPEECH = ArrayTrack(speech(), 16000)
 
@@ -38,6 +38,12 @@ def test_the_reference_is_the_speech_and_a_seed_repeats():
     assert np.array_equal(first.clean.read(), SPEECH.read())
     assert np.array_equal(first.noisy.read(), again.noisy.read())
     assert not np.allclose(first.noisy.read(), other.noisy.read())
+
+
+def test_several_snrs_at_once_are_those_of_one_at_a_time():
+    conditions = [MixSettings("pink", snr_db=snr_db, lead_in_s=0.5) for snr_db in (-25, 10)]
+    for mixture, settings in zip(mix_at_each_snr(SPEECH, conditions), conditions, strict=True):
+        assert np.array_equal(mixture.noisy.read(), mix(SPEECH, settings).noisy.read())
 
 
 def test_the_noises_have_their_spectra():

@@ -2,6 +2,7 @@ import math
 import multiprocessing
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -100,6 +101,27 @@ def test_sections_change_little(monkeypatch):
     whole = values(*pair, 8000, OUR_OWN)
     monkeypatch.setattr(scoring, "SECTION_S", 2)
     assert values(*pair, 8000, OUR_OWN) == pytest.approx(whole, rel=0.05)
+
+
+def test_threads_and_values_that_wait_on_the_disk_change_nothing(monkeypatch):
+    monkeypatch.setattr(scoring, "SECTION_S", 2)
+    tracks = ArrayTrack(speech(6, 8000), 8000), [ArrayTrack(noisy_speech(6, 8000), 8000)]
+    alone = score_tracks(*tracks, OUR_OWN)
+    monkeypatch.setattr(scoring, "_POOL_BYTES", 100)
+    assert score_tracks(*tracks, OUR_OWN, threads=2) == alone
+
+
+def test_a_longer_recording_takes_no_more_memory(monkeypatch):
+    monkeypatch.setattr(scoring, "SECTION_S", 3)
+    monkeypatch.setattr(scoring, "_POOL_BYTES", 100)
+    peaks = []
+    for repeats in (1, 2, 20):  # the first loads the kernels
+        pair = [np.tile(each, repeats) for each in (speech(3, 8000), noisy_speech(3, 8000))]
+        tracemalloc.start()
+        score(*pair, 8000, OUR_OWN)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.05 * peaks[1]
 
 
 def test_the_start_is_left_out():

@@ -6,7 +6,6 @@ import argparse
 import atexit
 import gc
 import io
-import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
@@ -27,7 +26,10 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):  # in the bundle, PESQ's processes start here too
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack "±", or a name's letters
         sys.stdout.reconfigure(errors="backslashreplace")

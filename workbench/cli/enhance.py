@@ -1,20 +1,17 @@
 """`speech-workbench enhance`."""
 
-import gc
 import os
-import signal
 import sys
-import threading
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.batch.order import EXPORTS, FORMATS, SUBTYPES, Order
 from workbench.cli import DONE, FAILED, PROGRAM
 from workbench.methods import DEFAULT_METHOD, METHODS
+from workbench.process import own_process
 
 if TYPE_CHECKING:
     from workbench.batch.running import Batch
@@ -71,29 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
 
-@contextmanager
-def _own_process() -> Iterator[None]:
-    """What only a program may change, and a library must not."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the batch's own threads fill the cores
-    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl+C
-    gc.disable()  # while numba and scipy load, it costs a sixth of a short run
-    loaded = threading.Timer(5, _resume_collecting)
-    loaded.start()
-    try:
-        yield
-    finally:
-        loaded.cancel()
-        _resume_collecting()
-        signal.signal(signal.SIGTERM, handler)
-
-
-def _resume_collecting() -> None:
-    gc.freeze()
-    gc.unfreeze()  # everything now counts as old, so no collection makes up for the skipped ones
-    gc.enable()
-
-
-@_own_process()
+@own_process()
 def run(arguments: Namespace) -> int:
     from workbench.api import recipe_taking
     from workbench.batch.running import Batch

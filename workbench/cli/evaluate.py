@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from workbench.cli import DONE, FAILED, PROGRAM
 from workbench.errors import UsageError, WorkbenchError
 from workbench.measures import MEASURES
 from workbench.methods import DEFAULT_METHOD
+from workbench.process import own_process
 
 if TYPE_CHECKING:
     from workbench.measures.pairing import Folder, Pairing
@@ -61,6 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--plot", type=Path, metavar="FILE", help="draw the means in a .png, .pdf or .svg file")
 
 
+@own_process()
 def run(arguments: Namespace) -> int:
     names = _measures(arguments.measures)
     _check(arguments)
@@ -75,7 +78,8 @@ def run(arguments: Namespace) -> int:
     recipes = {each.spec: each for each in (Recipe.parse(spec, arguments.preset) for spec in specs)}
     tools = _tools(arguments.processed, taken=[NOISY, *recipes])
     pairing = _pair(arguments.clean, arguments.noisy, tools)
-    with closing(Evaluation(recipes, names, conform, arguments.skip).run(pairing.trials)) as running:
+    evaluation = Evaluation(recipes, names, partial(conform, in_place=True), arguments.skip)
+    with closing(evaluation.run(pairing.trials)) as running:
         outcomes = list(tqdm(running, total=len(pairing.trials), unit="file", leave=False, disable=None))
     report = Report(outcomes, [NOISY, *recipes, *tools], names)
     available = [name for name in names if report.mean(ALL, NOISY, name).files]

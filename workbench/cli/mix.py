@@ -6,12 +6,14 @@ import zlib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli import DONE, FAILED, PROGRAM
 from workbench.errors import UsageError, WorkbenchError
 from workbench.measures.mix_settings import LARGEST_SEED, LOSSLESS, NOISES, MixSettings, reference_beside
+from workbench.process import own_process
 
 if TYPE_CHECKING:
     from workbench.audio.track import Track
@@ -57,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace existing outputs (inputs are never replaced)")
 
 
+@own_process()
 def run(arguments: Namespace) -> int:
     common = MixSettings(band="telephone" if arguments.telephone else "full")
     common = common.changed(lead_in_s=arguments.lead_in, seed=arguments.seed)
@@ -74,7 +77,7 @@ def run(arguments: Namespace) -> int:
 
     from workbench.audio.reading import load
 
-    files = [load(path) for path in noise_files]
+    files = [load(path, in_place=True) for path in noise_files]
     recordings = {file.path: file.track for file in files}
     warnings, problems = [warning for file in files for warning in file.warnings], []
     for job in tqdm(jobs, unit="file", leave=False, disable=None):
@@ -116,11 +119,7 @@ def _plan(inputs: list[Path], output: Path, conditions: list[MixSettings]) -> li
             # Each file gets its own stretch of noise, whichever others are mixed with it.
             seed = (conditions[0].seed + zlib.crc32(os.fsencode(name.as_posix()))) % LARGEST_SEED
             mixtures = [
-                (
-                    output / "noisy" / each.condition / name,
-                    each.changed(seed=seed),
-                )
-                for each in conditions
+                (output / "noisy" / each.condition / name, each.changed(seed=seed)) for each in conditions
             ]
             jobs.append(_Job(source, output / "clean" / name, mixtures))
     return jobs
@@ -142,10 +141,11 @@ def _protect(jobs: list[_Job], noise_files: list[Path], overwrite: bool) -> None
 def _make(job: _Job, recordings: Mapping[Path, "Track"]) -> list[str]:
     """All mixtures of a file get one gain, so that one reference fits them all."""
     from workbench.audio.reading import load
-    from workbench.measures.mixing import TURNED_DOWN, mix, save
+    from workbench.measures.mixing import TURNED_DOWN, mix_at_each_snr, save
 
-    file = load(job.source)
-    mixtures = [mix(file.track, each, recordings.get(Path(each.noise))) for _, each in job.mixtures]
+    file, mixtures = load(job.source, in_place=True), []
+    for noise, alike in groupby((each for _, each in job.mixtures), key=lambda each: each.noise):
+        mixtures += mix_at_each_snr(file.track, list(alike), recordings.get(Path(noise)))
     warnings = [*file.warnings, *(warning for each in mixtures for warning in each.warnings)]
     gain = min(each.gain for each in mixtures)
     tracks = [mixtures[0].at_gain(gain).clean, *(each.at_gain(gain).noisy for each in mixtures)]

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from workbench.arrays import Floats
 from workbench.audio.reading import AudioFile, load
-from workbench.audio.track import StoredTrack, Track
-from workbench.engine import CORES, Guides, Run
+from workbench.audio.track import Track, stored
+from workbench.engine import CORES, Guides, Piece, Run
 from workbench.errors import WorkbenchError
 from workbench.measures import Score
 from workbench.measures.pairing import Trial
@@ -64,7 +65,7 @@ class Evaluation:
         outcome = Outcome(trial)
         try:
             check()
-            file = load(trial.noisy)
+            file = load(trial.noisy, in_place=True)
             outcome.warnings += [(each, trial.noisy) for each in file.warnings]
             clean = self._partner(trial.clean, file.track, outcome)
         except WorkbenchError as error:
@@ -83,7 +84,7 @@ class Evaluation:
                 outcome.problems.append(f"{label} on {trial.noisy}: {error}")
                 outcome.scores[label] = dict.fromkeys(self.names, Score(reason=str(error)))
         scores = score_tracks(
-            clean, list(tracks.values()), self.names, round(self.skip_s * clean.rate), check
+            clean, list(tracks.values()), self.names, round(self.skip_s * clean.rate), check, threads
         )
         outcome.scores = dict(zip(tracks, scores, strict=True)) | outcome.scores
         return outcome
@@ -92,7 +93,7 @@ class Evaluation:
         track, late_s, warnings = self.conform(path, noisy)
         if late_s:
             warnings.append(f"A delay of {1000 * late_s:.3g} ms against the noisy file was taken out.")
-        with AudioFile(path) as header:
+        with AudioFile(path, in_place=True) as header:
             if (
                 header.track.frames
                 and abs(header.track.duration - late_s - noisy.duration) > LENGTH_TOLERANCE_S
@@ -105,8 +106,8 @@ class Evaluation:
 
 
 def _enhanced(run: Run, threads: int, check: Callable[[], None]) -> Track:
-    track = StoredTrack(run.source.rate, run.source.channels, run.source.frames)
-    for piece in run.pieces(threads):
+    def audio(piece: Piece) -> Floats:
         check()
-        track.write(piece.start, piece.audio)
-    return track
+        return piece.audio
+
+    return stored(map(audio, run.pieces(threads)), run.source.rate, run.source.channels)

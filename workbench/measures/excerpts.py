@@ -44,5 +44,5 @@ class Excerpts(Track):
         for first, last in self._spans:
             left, right = max(offset, 0), min(offset + last - first, len(samples))
             if left < right:
-                samples[left:right] = self._track.read(first + left - offset, first + right - offset)
+                self._track.read_into(first + left - offset, samples[left:right])
             offset += last - first

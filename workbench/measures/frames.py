@@ -1,5 +1,6 @@
 """The measures that compare frame by frame, as Loizou defines them (Speech Enhancement, 2013)."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from workbench.arrays import Doubles, Flags, Floats
 from workbench.dsp import lpc
-from workbench.dsp.framing import Framing
+from workbench.dsp.framing import Framing, power
+from workbench.dsp.jit import kernel
 from workbench.dsp.level import MARGIN_DB, active_level_db
 
 FRAME_S = 0.03
@@ -30,68 +32,84 @@ _WIDTHS_HZ = np.array(
 Models = tuple[Floats | Doubles, Floats | Doubles]  # AR polynomials, (frames, order + 1), and variances
 
 
-class Analysis:
-    """What the measures need of one channel, a row per frame. A reference is analysed once for all."""
+class _Analysis:
+    """What the measures need of one channel, a row per frame."""
 
     def __init__(self, samples: Floats, rate: int) -> None:
-        self.samples, self.rate = samples, rate
         order = 10 if rate < 10_000 else 16
         size = 1 << (2 * round(FRAME_S * rate) - 1).bit_length()
         filters = _critical_bands(rate, size)
-        frames, window = _frames(samples, rate)
-        self.lags = np.empty((len(frames), order + 1))
-        self.band_shares, band_powers = np.empty((2, len(frames), len(_WIDTHS_HZ)))
-        for first in range(0, len(frames), _BATCH):
-            rows = slice(first, first + _BATCH)
-            windowed = frames[rows] * window
-            self.lags[rows] = lpc.autocorrelation(windowed, order)
-            magnitudes = np.abs(scipy.fft.rfft(windowed.astype(np.float32), size)[:, :-1])
-            covered = magnitudes[:, : len(filters)]
-            self.band_shares[rows] = covered @ filters / (magnitudes.sum(axis=1, keepdims=True) + _TINY)
-            band_powers[rows] = np.square(covered) @ filters
+        samples = np.ascontiguousarray(samples, np.float32)
+        self.window, self.hop = window, hop = (
+            np.hanning(round(FRAME_S * rate) + 2)[1:-1],
+            int(FRAME_S * rate / 4),
+        )
+        frames = max(0, (len(samples) - len(window)) // hop)  # Loizou leaves out the last
+        self.lags = np.empty((frames, order + 1))
+        self.band_shares, band_powers = np.empty((2, frames, len(_WIDTHS_HZ)))
+        windowed, padded = np.empty((_BATCH, len(window))), np.zeros((_BATCH, size), np.float32)
+        for rows in _batches(frames):
+            count = rows.stop - rows.start
+            _cut(samples[rows.start * hop :], window, hop, windowed[:count], padded)
+            self.lags[rows] = lpc.autocorrelation(windowed[:count], order)
+            powers = power(scipy.fft.rfft(padded[:count]), size // 2)
+            band_powers[rows] = powers[:, : len(filters)] @ filters
+            magnitudes = np.sqrt(powers, out=powers)
+            totals = magnitudes.sum(axis=1, keepdims=True) + _TINY
+            self.band_shares[rows] = magnitudes[:, : len(filters)] @ filters / totals
         self.models = lpc.levinson(self.lags)
         self.band_db = 10 * np.log10(np.maximum(band_powers, 1e-10))
         self.slope_weights = _slope_weights(self.band_db)
-        self.power = self.lags[:, 0] / np.square(window).sum()
 
 
-def compare(clean: Analysis, processed: Analysis) -> dict[str, Doubles]:
-    """Each measure's value in each frame: NaN where the reference is digital silence, and for SDn and
-    SDu wherever it is not active. The LLR is not yet limited."""
-    frames, window = _frames(clean.samples - processed.samples, clean.rate)
-    error_energy = np.einsum("mn,mn,n->m", frames, frames, np.square(window))
-    own_error, gain = (np.maximum(each.models[1], _TINY) for each in (clean, processed))
-    crossed_error = np.maximum(_prediction_error(processed.models[0], clean.lags), own_error)
-    weights = clean.slope_weights + processed.slope_weights
-    slope_errors = np.square(np.diff(clean.band_db - processed.band_db))
-    values = {
-        "seg_snr": _ratio_db(clean.lags[:, 0], error_energy).clip(*SNR_LIMITS_DB),
-        "fw_seg_snr": _weighted_snr(clean.band_shares, processed.band_shares).clip(*SNR_LIMITS_DB),
-        "llr": np.log(crossed_error / own_error),
-        "is": np.minimum(crossed_error / gain + np.log(gain / own_error) - 1, IS_LIMIT),
-        "wss": (weights * slope_errors).sum(axis=1) / weights.sum(axis=1),
-    }
-    sounding = clean.power > SILENT * clean.power.max(initial=0)
-    active = _active(clean.power, clean.samples, clean.rate)
-    distortions = zip(("sdn", "sdu"), spectral_distortion(clean.models, processed.models), strict=True)
-    return {
-        **{name: np.where(sounding, each, np.nan) for name, each in values.items()},
-        **{name: np.where(active, each, np.nan) for name, each in distortions},
-    }
+class Reference:
+    """One channel of clean speech, analysed once for all that is compared with it."""
+
+    def __init__(self, samples: Floats, rate: int) -> None:
+        self._samples, self._rate, self._analysis = samples, rate, _Analysis(samples, rate)
+        powers = self._analysis.lags[:, 0] / np.square(self._analysis.window).sum()
+        self._sounding = powers > SILENT * powers.max(initial=0)
+        self._active = _active(powers, samples, rate)
+        self._band_weights = self._analysis.band_shares**0.2 + _TINY
+
+    def compare(self, samples: Floats) -> dict[str, Doubles]:
+        """Each measure's value in each frame: NaN where the reference is digital silence, and for SDn and
+        SDu wherever it is not active. The LLR is not yet limited."""
+        clean, processed = self._analysis, _Analysis(samples, self._rate)
+        error_energy = _energies(self._samples - samples, clean.window, clean.hop, len(clean.lags))
+        own_error, gain = (np.maximum(each.models[1], _TINY) for each in (clean, processed))
+        crossed_error = np.maximum(_prediction_error(processed.models[0], clean.lags), own_error)
+        band_errors = np.maximum(np.square(clean.band_shares - processed.band_shares), np.finfo(float).eps)
+        band_snr = _ratio_db(np.square(clean.band_shares), band_errors)
+        slope_errors = np.square(np.diff(clean.band_db - processed.band_db))
+        values = {
+            "seg_snr": _ratio_db(clean.lags[:, 0], error_energy).clip(*SNR_LIMITS_DB),
+            "fw_seg_snr": _weighted_means(band_snr, self._band_weights).clip(*SNR_LIMITS_DB),
+            "llr": np.log(crossed_error / own_error),
+            "is": np.minimum(crossed_error / gain + np.log(gain / own_error) - 1, IS_LIMIT),
+            "wss": _weighted_means(slope_errors, clean.slope_weights + processed.slope_weights),
+        }
+        distortions, active = np.full((2, len(gain)), np.nan), self._active
+        models = ((each.models[0][active], each.models[1][active]) for each in (clean, processed))
+        distortions[:, active] = spectral_distortion(*models)
+        values = {name: np.where(self._sounding, each, np.nan) for name, each in values.items()}
+        return values | {"sdn": distortions[0], "sdu": distortions[1]}
 
 
 def frame_values(clean: Floats, processed: Floats, rate: int) -> dict[str, Doubles]:
-    """`compare` for the samples of one channel, at their own rate."""
-    return compare(Analysis(clean, rate), Analysis(processed, rate))
+    """`Reference.compare` for the samples of one channel, at their own rate."""
+    return Reference(clean, rate).compare(processed)
 
 
 def spectral_distortion(clean: Models, estimated: Models) -> tuple[Doubles, Doubles]:
     """SDn and SDu of each frame: the RMS difference of two AR envelopes in dB, without and with the gains."""
-    ours, theirs = (lpc.envelope(each[0], 1.0, _ENVELOPE_BINS) for each in (clean, estimated))
-    shape = 10 * np.log10(ours / theirs)
+    trapezoid = np.r_[0.5, np.ones(_ENVELOPE_BINS - 2), 0.5] / (_ENVELOPE_BINS - 1)
     gain = _ratio_db(clean[1], estimated[1])[:, None]
-    step = 1 / (_ENVELOPE_BINS - 1)
-    sdn, sdu = (np.sqrt(np.trapezoid(np.square(each), dx=step)) for each in (shape, shape + gain))
+    sdn, sdu = np.empty((2, len(gain)))
+    for rows in _batches(len(gain)):
+        ours, theirs = (lpc.envelope(each[0][rows], 1.0, _ENVELOPE_BINS) for each in (clean, estimated))
+        shape = 10 * np.log10(ours / theirs)
+        sdn[rows], sdu[rows] = (np.sqrt(np.square(each) @ trapezoid) for each in (shape, shape + gain[rows]))
     return sdn, sdu
 
 
@@ -105,8 +123,8 @@ def active_frames(clean: Floats, framing: Framing) -> Flags:
     return _active(np.square(_centred_frames(clean, framing)).sum(axis=1), clean, framing.rate)
 
 
-def _active(power: Doubles, samples: Floats, rate: int) -> Flags:
-    return power > 10 ** ((active_level_db(samples, rate) - MARGIN_DB) / 10)
+def _active(powers: Doubles, samples: Floats, rate: int) -> Flags:
+    return powers > 10 ** ((active_level_db(samples, rate) - MARGIN_DB) / 10)
 
 
 def _centred_frames(samples: Floats, framing: Framing) -> Doubles:
@@ -115,11 +133,28 @@ def _centred_frames(samples: Floats, framing: Framing) -> Doubles:
     return frames[: framing.count(len(samples))] * framing.window
 
 
-def _frames(samples: Floats, rate: int) -> tuple[Floats, Doubles]:
-    """A view of the frames, at 75 % overlap, and their window. Loizou leaves out the last frame."""
-    length, hop = round(FRAME_S * rate), int(FRAME_S * rate / 4)
-    frames = sliding_window_view(np.pad(samples, (0, length)), length)[::hop]
-    return frames[: max(0, (len(samples) - length) // hop)], np.hanning(length + 2)[1:-1]
+def _batches(count: int) -> Iterator[slice]:
+    return (slice(first, min(first + _BATCH, count)) for first in range(0, count, _BATCH))
+
+
+@kernel
+def _cut(samples: Floats, window: Doubles, hop: int, exact: Doubles, padded: Floats) -> None:
+    """The windowed frames, as LPC needs them and as the FFT does."""
+    for m in range(len(exact)):
+        frame, ours, theirs = samples[m * hop :], exact[m], padded[m]
+        for n in range(len(window)):
+            ours[n] = theirs[n] = frame[n] * window[n]
+
+
+@kernel
+def _energies(samples: Floats, window: Doubles, hop: int, count: int) -> Doubles:
+    energies = np.empty(count)
+    for m in range(count):
+        frame, total = samples[m * hop :], 0.0
+        for n in range(len(window)):
+            total += (frame[n] * window[n]) ** 2
+        energies[m] = total
+    return energies
 
 
 @cache
@@ -136,10 +171,8 @@ def _ratio_db(upper: Floats | Doubles, lower: Floats | Doubles) -> Doubles:
     return 10 * np.log10(np.maximum(upper, _TINY, dtype=float) / np.maximum(lower, _TINY))
 
 
-def _weighted_snr(clean: Doubles, processed: Doubles) -> Doubles:
-    weights = clean**0.2 + _TINY
-    band_snr = _ratio_db(np.square(clean), np.maximum(np.square(clean - processed), np.finfo(float).eps))
-    return (weights * band_snr).sum(axis=1) / weights.sum(axis=1)
+def _weighted_means(values: Doubles, weights: Doubles) -> Doubles:
+    return np.einsum("mn,mn->m", values, weights) / np.einsum("mn->m", weights)
 
 
 def _prediction_error(polynomials: Doubles, lags: Doubles) -> Doubles:
@@ -148,14 +181,26 @@ def _prediction_error(polynomials: Doubles, lags: Doubles) -> Doubles:
     return 2 * products.sum(axis=1) - products[:, 0]
 
 
+@kernel
 def _slope_weights(band_db: Doubles) -> Doubles:
     """Slopes count most near the frame's highest band and near the peak that they lead up to.
 
     On a rising slope, the published scores take the band just under that peak."""
-    levels, rising = band_db[:, :-1], np.diff(band_db) > 0
-    above, below = levels.copy(), levels.copy()
-    for band in range(1, levels.shape[1]):
-        np.copyto(below[:, band], below[:, band - 1], where=~rising[:, band - 1])
-        np.copyto(above[:, -band - 1], above[:, -band], where=rising[:, -band])
-    peaks = np.where(rising, above, below)
-    return 20 / (20 + band_db.max(axis=1, keepdims=True) - levels) / (1 + peaks - levels)
+    slopes = band_db.shape[1] - 1
+    weights, peaks = np.empty((len(band_db), slopes)), np.empty(slopes)
+    for m in range(len(band_db)):
+        levels = band_db[m]
+        peak, highest = levels[0], levels[slopes]
+        for band in range(slopes):
+            peaks[band] = peak
+            peak = levels[band + 1] if levels[band + 1] > levels[band] else peak
+            highest = max(highest, levels[band])
+        peak = levels[slopes - 1]
+        for band in range(slopes - 1, -1, -1):
+            if levels[band + 1] > levels[band]:
+                peaks[band] = peak
+            elif band:
+                peak = levels[band - 1]
+        for band in range(slopes):
+            weights[m, band] = 20 / (20 + highest - levels[band]) / (1 + peaks[band] - levels[band])
+    return weights

@@ -1,20 +1,24 @@
 """Scores against a clean reference, at any rate and length and with any number of channels."""
 
 import math
+import tempfile
+import weakref
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
-import soxr
 
 from workbench.arrays import Doubles, Floats
 from workbench.audio.track import ArrayTrack, Track
-from workbench.measures import BY_PESQ, MEASURES, Score, Unavailable, frames, pesq, stoi
+from workbench.errors import WorkbenchError
+from workbench.files import reason
+from workbench.measures import BY_PESQ, MEASURES, Score, Unavailable, pesq
+from workbench.measures.sections import Findings, Section
 
-HIGHEST_RATE = 16_000  # only SNR and SI-SDR see what lies above this rate's band
-SECTION_S, SECTION_SAMPLES = 120, 12_000_000  # the most that is in memory at once
+SECTION_S, SECTION_SAMPLES = 120, 12_000_000  # the most that is scored at once
+MOST_THREADS = 2  # on one recording: each holds a section
 LLR_LIMIT = 2.0
 BEST_SHARE = 0.95
 # Hu and Loizou (2008): a constant, and the weights of PESQ, LLR, WSS and segSNR.
@@ -23,7 +27,7 @@ COMPOSITES = {
     "cbak": (1.634, 0.478, 0.0, -0.007, 0.063),
     "covl": (1.594, 0.805, -0.512, -0.007, 0.0),
 }
-_BY_FRAME = {"seg_snr", "fw_seg_snr", "llr", "is", "wss", "sdn", "sdu", *COMPOSITES}
+_POOL_BYTES = 1 << 20  # of one measure's values; any more wait on the disk
 _TOO_LITTLE = {
     "stoi": "STOI needs at least 0.4 s of speech.",
     **dict.fromkeys(("pesq", "pesq_raw"), "PESQ finds no speech in the reference."),
@@ -43,49 +47,49 @@ def score_tracks(
     names: Collection[str] = MEASURES,
     start: int = 0,
     progress: Callable[[float], None] = lambda share: None,
+    threads: int = 1,
 ) -> list[Scores]:
     """Each track's scores, from frame `start` to the end of the shortest. `progress` may raise to cancel."""
     tallies = [_Tally(names, reference.rate) for _ in tracks]
     stop = min(each.frames for each in (reference, *tracks))
     longest = min(SECTION_S * reference.rate, SECTION_SAMPLES // max(each.channels for each in tracks))
     cuts = np.linspace(start, stop, max(0, math.ceil((stop - start) / longest)) + 1).astype(int).tolist()
-    for section, (first, last) in enumerate(pairwise(cuts)):
-        clean = reference.read(first, last)
-        shared = [_Channel(each, reference.rate) for each in clean.T]
-        for index, (track, tally) in enumerate(zip(tracks, tallies, strict=True)):
-            progress((section + index / len(tracks)) / (len(cuts) - 1))
-            for pair in _channel_pairs(shared, track.read(first, last)):
-                tally.add(*pair)
-    return [tally.scores() for tally in tallies]
+    spans = list(pairwise(cuts))
+
+    def examine(number: int) -> list[Findings]:
+        section, found = Section(reference, *spans[number], names), []
+        for index, track in enumerate(tracks):
+            progress((number + index / len(tracks)) / len(spans))
+            found.append(section.findings(track))
+        return found
+
+    pool = ThreadPoolExecutor(min(threads, MOST_THREADS))
+    try:
+        for found in (pool.map if threads > 1 else map)(examine, range(len(spans))):
+            for tally, findings in zip(tallies, found, strict=True):
+                tally.add(findings)
+        return [tally.scores() for tally in tallies]
+    except OSError as error:
+        raise WorkbenchError(
+            f"Cannot keep the scores in {tempfile.gettempdir()}: {reason(error)}."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-class _Channel:
-    def __init__(self, samples: Floats, rate: int) -> None:
-        self.samples, self.rate = np.ascontiguousarray(samples), rate
-        self.band_rate = min(rate, HIGHEST_RATE)
+class _Pool:
+    """One measure's values in every frame. A median needs them all, but only at the end."""
 
-    @cached_property
-    def band(self) -> Floats:
-        if self.rate == self.band_rate:
-            return self.samples
-        return soxr.resample(self.samples, self.rate, self.band_rate)
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_POOL_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
 
-    @cached_property
-    def analysis(self) -> frames.Analysis:
-        return frames.Analysis(self.band, self.band_rate)
+    def add(self, values: Doubles) -> None:
+        self._file.write(values[~np.isnan(values)].astype(np.float32).data)
 
-
-def _channel_pairs(clean: list[_Channel], processed: Floats) -> Iterator[tuple[_Channel, _Channel]]:
-    """Channel against channel where the counts agree, else each against the reference's mean."""
-    rate = clean[0].rate
-    if len(clean) not in (1, processed.shape[1]):
-        clean = [_Channel(np.mean([each.samples for each in clean], axis=0), rate)]
-    if (processed == processed[:, :1]).all() and all(
-        np.array_equal(each.samples, clean[0].samples) for each in clean[1:]
-    ):
-        processed = processed[:, :1]
-    for index, samples in enumerate(processed.T):
-        yield clean[index % len(clean)], _Channel(samples, rate)
+    def values(self) -> Floats:
+        self._file.seek(0)
+        return np.frombuffer(self._file.read(), np.float32)
 
 
 class _Tally:
@@ -93,47 +97,25 @@ class _Tally:
 
     def __init__(self, names: Collection[str], rate: int) -> None:
         self._names, self._wide = names, rate >= pesq.WIDE
-        self._products = np.zeros(3)  # of the clean signal s and the error e: s·s, s·e, e·e
-        self._values: dict[str, list[Doubles]] = defaultdict(list)
-        self._failures: dict[str, str] = {}
-        self._empty = True
+        self._products = np.zeros(3)
+        self._pools: dict[str, _Pool] = defaultdict(_Pool)
+        self._without_pesq, self._empty = "", True
 
-    def add(self, clean: _Channel, processed: _Channel) -> None:
+    def add(self, findings: Findings) -> None:
         self._empty = False
-        s, e = clean.samples, processed.samples - clean.samples
-        self._products += [np.einsum("n,n", *pair, dtype=float) for pair in ((s, s), (s, e), (e, e))]
-        if not (s.any() and np.isfinite(self._products).all()):
-            return
-        found: dict[str, Doubles] = {}
-        if _BY_FRAME.intersection(self._names):
-            found |= frames.compare(clean.analysis, processed.analysis)
-        if "stoi" in self._names:
-            found["stoi"] = stoi.segment_values(clean.band, processed.band, clean.band_rate)
-        if set(BY_PESQ).intersection(self._names) and not self._failures:
-            try:
-                found |= self._pesq(clean, processed)
-            except Unavailable as reason:
-                self._failures = dict.fromkeys(BY_PESQ, str(reason))
-        for name, values in found.items():
-            self._values[name].append(values[~np.isnan(values)])
-
-    def _pesq(self, clean: _Channel, processed: _Channel) -> dict[str, Doubles]:
-        """The raw score is always narrow-band, so only below 16 kHz does one run give both."""
-        run = cache(partial(pesq.piece_values, clean.band, processed.band, clean.band_rate))
-        found = {}
-        if "pesq_raw" in self._names or not self._wide:
-            found["pesq_raw"] = pesq.raw(run(False))
-        if {"pesq", *COMPOSITES}.intersection(self._names):
-            found["pesq"] = run(self._wide)
-        return found
+        self._products += findings.products
+        self._without_pesq = self._without_pesq or findings.without_pesq
+        for channel in findings.values:
+            for name, values in channel.items():
+                self._pools[name].add(values)
 
     def scores(self) -> Scores:
         scores = {}
         for name in self._names:
             try:
                 scores[name] = Score(float(self._value(name)))
-            except Unavailable as reason:
-                scores[name] = Score(reason=str(reason))
+            except Unavailable as why:
+                scores[name] = Score(reason=str(why))
         return scores
 
     def _value(self, name: str) -> float:
@@ -144,8 +126,8 @@ class _Tally:
             raise Unavailable("The sound holds NaN or infinite samples.")
         if not ss:
             raise Unavailable("The reference is silent.")
-        if name in self._failures:
-            raise Unavailable(self._failures[name])
+        if name in BY_PESQ and self._without_pesq:
+            raise Unavailable(self._without_pesq)
         match name:
             case "snr":
                 return _decibels(ss, ee)
@@ -163,10 +145,10 @@ class _Tally:
                 quality, llr = self._value("pesq" if self._wide else "pesq_raw"), self._pooled("llr")
                 terms = 1, quality, _best_mean(llr), self._value("wss"), self._value("seg_snr")
                 return float(np.clip(np.dot(COMPOSITES[name], terms), 1, 5))
-        return float(self._pooled(name).mean())
+        return float(self._pooled(name).mean(dtype=float))
 
-    def _pooled(self, name: str) -> Doubles:
-        values = np.concatenate([np.empty(0), *self._values[name]])
+    def _pooled(self, name: str) -> Floats:
+        values = self._pools[name].values()
         if not len(values):
             raise Unavailable(
                 _TOO_LITTLE.get(name, f"{MEASURES[name].title} needs at least 40 ms of speech.")
@@ -178,5 +160,5 @@ def _decibels(signal: float, error: float) -> float:
     return 10 * math.log10(signal / error) if error > 0 else math.inf
 
 
-def _best_mean(distances: Doubles) -> float:
-    return float(np.sort(distances)[: round(BEST_SHARE * len(distances))].mean())
+def _best_mean(distances: Floats) -> float:
+    return float(np.sort(distances)[: round(BEST_SHARE * len(distances))].mean(dtype=float))

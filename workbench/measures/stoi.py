@@ -3,60 +3,89 @@
 import numpy as np
 import scipy
 import soxr
-from numpy.lib.stride_tricks import sliding_window_view
 
 from workbench.arrays import Doubles, Floats
+from workbench.dsp.framing import power
 from workbench.dsp.jit import kernel
 
 RATE, FRAME, HOP, SIZE = 10_000, 256, 128, 512
 SEGMENT = 30  # frames
 SPEECH_RANGE_DB = 40
 CEILING = 1 + 10 ** (15 / 20)  # limits a band's distortion to 15 dB over the clean level
-_WINDOW = np.hanning(FRAME + 2)[1:-1].astype(np.float32)
+_BATCH = 256  # frames, so that their spectra stay in the cache
+_HALF_WINDOWS = np.hanning(FRAME + 2)[1:-1].astype(np.float32).reshape(2, HOP)
 _THIRD_OCTAVE_EDGES = np.rint(150 * 2 ** ((np.arange(16) - 0.5) / 3) * SIZE / RATE).astype(int)
 
 
-def segment_values(clean: Floats, processed: Floats, rate: int) -> Doubles:
-    """The intelligibility of every 384 ms of speech, whose mean is STOI. Empty if there is less."""
-    frames = [_frames(soxr.resample(each, rate, RATE)) for each in (clean, processed)]
-    energy = np.einsum("mn,mn->m", frames[0], frames[0])
-    speech = energy > energy.max(initial=0) * 10 ** (-SPEECH_RANGE_DB / 10)
-    if np.count_nonzero(speech) <= SEGMENT:
-        return np.empty(0)
-    return _correlate(*(_envelopes(each[speech]) for each in frames))
+class Reference:
+    """Where the clean signal has speech, and its envelopes there."""
 
+    def __init__(self, clean: Floats, rate: int) -> None:
+        self._rate = rate
+        halves = self._halves(clean)
+        early, late = (np.einsum("mn,mn,n->m", halves, halves, np.square(each)) for each in _HALF_WINDOWS)
+        energy = early[:-1] + late[1:]
+        self._speech = np.flatnonzero(energy > energy.max(initial=0) * 10 ** (-SPEECH_RANGE_DB / 10))
+        self._clean = self._envelopes(halves)
 
-def _frames(samples: Floats) -> Floats:
-    starts = range(0, len(samples) - FRAME, HOP)
-    return sliding_window_view(np.pad(samples, (0, FRAME)), FRAME)[::HOP][: len(starts)] * _WINDOW
+    def segment_values(self, processed: Floats) -> Doubles:
+        """The intelligibility of every 384 ms of speech, whose mean is STOI. Empty if there is less."""
+        if len(self._speech) <= SEGMENT:
+            return np.empty(0)
+        return _correlate(self._clean, self._envelopes(self._halves(processed)))
 
+    def _halves(self, samples: Floats) -> Floats:
+        """Frame m is rows m and m + 1. None ends with the last sample."""
+        samples = soxr.resample(samples, self._rate, RATE)
+        return samples[: max(0, len(samples) - 1) // HOP * HOP].reshape(-1, HOP)
 
-def _envelopes(frames: Floats) -> Doubles:
-    """The band amplitudes of the sound that these frames make when joined: (bands, frames)."""
-    joined = np.pad(frames[:, :HOP], ((0, 1), (0, 0)))
-    joined[1:] += frames[:, HOP:]
-    power = np.square(np.abs(scipy.fft.rfft(_frames(joined.ravel()), SIZE)))
-    return np.sqrt(np.add.reduceat(power, _THIRD_OCTAVE_EDGES, axis=1)[:, :-1].T, dtype=float, order="C")
+    def _envelopes(self, halves: Floats) -> Doubles:
+        """The band amplitudes of the sound that the frames of speech make when joined: (bands, frames)."""
+        joined = halves[self._speech] * _HALF_WINDOWS[0]
+        joined[1:] += halves[self._speech[:-1] + 1] * _HALF_WINDOWS[1]
+        powers = np.empty((max(0, len(joined) - 1), len(_THIRD_OCTAVE_EDGES)), np.float32)
+        padded = np.zeros((_BATCH, SIZE), np.float32)
+        for first in range(0, len(powers), _BATCH):
+            batch = joined[first : first + _BATCH + 1]
+            frames = padded[: len(batch) - 1]
+            np.multiply(batch[:-1], _HALF_WINDOWS[0], out=frames[:, :HOP])
+            np.multiply(batch[1:], _HALF_WINDOWS[1], out=frames[:, HOP:FRAME])
+            spectra = power(scipy.fft.rfft(frames))
+            np.add.reduceat(spectra, _THIRD_OCTAVE_EDGES, axis=1, out=powers[first : first + _BATCH])
+        return np.sqrt(powers[:, :-1].T, dtype=float, order="C")
 
 
 @kernel
 def _correlate(clean: Doubles, processed: Doubles) -> Doubles:
-    values, limited = np.zeros(clean.shape[1] - SEGMENT + 1), np.empty(SEGMENT)
-    for band in range(len(clean)):
-        for m in range(len(values)):
-            x, y = clean[band, m : m + SEGMENT], processed[band, m : m + SEGMENT]
-            xx = yy = 0.0
-            for n in range(SEGMENT):
-                xx += x[n] * x[n]
-                yy += y[n] * y[n]
-            gain = np.sqrt(xx / (yy + 1e-60))
-            for n in range(SEGMENT):
-                limited[n] = min(gain * y[n], CEILING * x[n])
-            x_mean, y_mean = x.mean(), limited.mean()
-            xx = yy = xy = 0.0
-            for n in range(SEGMENT):
-                xx += (x[n] - x_mean) ** 2
-                yy += (limited[n] - y_mean) ** 2
-                xy += (x[n] - x_mean) * (limited[n] - y_mean)
-            values[m] += xy / (np.sqrt(xx * yy) + 1e-60)
+    """The segments are the innermost loops, so that they share the processor's vectors."""
+    values = np.zeros(clean.shape[1] - SEGMENT + 1)
+    for first in range(0, len(values), _BATCH):
+        batch = values[first : first + _BATCH]
+        for band in range(len(clean)):
+            gain, sums = np.zeros(len(batch)), np.zeros((5, len(batch)))
+            sx, sy, xx, yy, xy = sums[0], sums[1], sums[2], sums[3], sums[4]
+            for n in range(first, first + SEGMENT):
+                x, y = clean[band, n:], processed[band, n:]
+                for m in range(len(batch)):
+                    sx[m] += x[m]
+                    xx[m] += x[m] * x[m]
+                    gain[m] += y[m] * y[m]
+            for m in range(len(batch)):
+                gain[m], xx[m] = np.sqrt(xx[m] / (gain[m] + 1e-60)), 0
+            for n in range(first, first + SEGMENT):
+                x, y = clean[band, n:], processed[band, n:]
+                for m in range(len(batch)):
+                    sy[m] += min(gain[m] * y[m], CEILING * x[m])
+            for n in range(first, first + SEGMENT):
+                x, y = clean[band, n:], processed[band, n:]
+                for m in range(len(batch)):
+                    ours, theirs = (
+                        x[m] - sx[m] / SEGMENT,
+                        min(gain[m] * y[m], CEILING * x[m]) - sy[m] / SEGMENT,
+                    )
+                    xx[m] += ours * ours
+                    yy[m] += theirs * theirs
+                    xy[m] += ours * theirs
+            for m in range(len(batch)):
+                batch[m] += xy[m] / (np.sqrt(xx[m] * yy[m]) + 1e-60)
     return values / len(clean)
