@@ -12,6 +12,7 @@ from workbench.dsp.prior_filter import TAPS, apply_taps
 from workbench.dsp.prior_network import Network, shipped
 
 _KNEE = f32(0.05)  # gains under this are pushed further down, so that the noise that stays is steady
+_FIRST = 2 * (BINS + 1)  # of the real and imaginary parts that lie above the network's band
 _BAND = 8  # bins that share a gain above the network's band, as its own top cells do
 _GUIDES = 8  # the top cells, 6 to 8 kHz, which say whether there is speech above them
 _BLENDED = 4  # bands over which the network's gain gives way to the statistical one
@@ -19,17 +20,16 @@ _OVERESTIMATE = f32(1.5)  # covers the scatter of a band's power, so that steady
 
 
 def estimate_speech(
-    noisy: Spectra, framing: Framing, first_frame: int = 0, network: Network | None = None
+    spectra: Spectra, framing: Framing, first_frame: int = 0, network: Network | None = None
 ) -> Spectra:
-    """For spectra by `prior_framing`. `first_frame` lets overlapping blocks group their frames alike."""
+    """In place, for spectra by `prior_framing`. By `first_frame`, overlapping blocks group frames alike."""
     lead = first_frame % GROUP
-    taps = (network or shipped()).taps(describe(noisy, framing, lead))[lead:]
+    taps = (network or shipped()).taps(describe(spectra, framing, lead))[lead:]
     _deepen(taps)
-    estimate = np.empty_like(noisy)
-    apply_taps(taps, noisy, estimate)
+    apply_taps(taps, spectra, spectra)
     if framing.bins > BINS + 1:
-        _scale_high_band(taps, noisy.view(f32), lead, estimate.view(f32))
-    return estimate
+        _scale_high_band(taps, spectra.view(f32), lead)
+    return spectra
 
 
 @kernel
@@ -43,12 +43,11 @@ def _deepen(taps: Floats) -> None:
 
 
 @kernel
-def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -> None:
+def _scale_high_band(taps: Floats, noisy: Floats, lead: int) -> None:
     """Wiener's gain over the noise floor, but no more than the network gives the band below."""
-    first, width = 2 * (BINS + 1), 2 * _BAND  # in real and imaginary parts
-    power = _band_powers(noisy, first, width)
+    power = _band_powers(noisy)
     inverse_floor = _inverse_floor(power, lead)
-    gains = np.empty(power.shape[1], f32)
+    gains, by_four, by_two, by_bin = _rungs(power.shape[1])
     for m in range(len(noisy)):
         below, now, inverse = taps[m, 0], power[m], inverse_floor[(lead + m) // GROUP]
         guide = f32(sum(below[CELLS - _GUIDES :]) / _GUIDES)
@@ -57,43 +56,49 @@ def _scale_high_band(taps: Floats, noisy: Floats, lead: int, estimate: Floats) -
             gains[band] = min(max(wiener, f32(0)), guide)
         for band in range(min(_BLENDED, len(gains))):
             gains[band] += (below[CELLS - 1] - gains[band]) * f32(1 - (band + 1) / (_BLENDED + 1))
-        parts, out = noisy[m, first:], estimate[m, first:]
-        whole = len(parts) // width
-        for band in range(whole):
-            gain = gains[band]
-            for n in range(2 * _BAND):
-                out[_place(band, n)] = gain * parts[_place(band, n)]
-        for n in range(whole * width, len(parts)):
-            out[n] = gains[whole] * parts[n]
-
-
-@inlined
-def _place(band: int, n: int) -> np.uint64:
-    """Unsigned, since the check for a negative index keeps a loop from vectorising."""
-    return np.uint64(2 * _BAND * band + n)
+        _repeat(gains, by_four)
+        _repeat(by_four, by_two)
+        _repeat(by_two, by_bin)
+        parts = noisy[m, _FIRST:]
+        for k in range(len(parts) // 2):
+            parts[2 * k], parts[2 * k + 1] = by_bin[k] * parts[2 * k], by_bin[k] * parts[2 * k + 1]
 
 
 @kernel
-def _band_powers(noisy: Floats, first: int, width: int) -> Floats:
+def _band_powers(noisy: Floats) -> Floats:
     """(frames, bands), each frame blended with its neighbours."""
-    power = np.zeros((len(noisy), -((first - noisy.shape[1]) // width)), f32)
-    sums = np.zeros(power.shape[1], f32)
+    power = np.zeros((len(noisy), -((_FIRST - noisy.shape[1]) // (2 * _BAND))), f32)
+    sums, by_four, by_two, by_bin = _rungs(power.shape[1])
     for m in range(len(noisy)):
-        parts = noisy[m, first:]
-        whole = len(parts) // width
-        sums[:] = 0
-        for band in range(whole):
-            total = f32(0)
-            for n in range(2 * _BAND):
-                total += parts[_place(band, n)] * parts[_place(band, n)]
-            sums[band] = total
-        for n in range(whole * width, len(parts)):
-            sums[whole] += parts[n] ** 2
+        parts = noisy[m, _FIRST:]
+        for k in range(len(parts) // 2):
+            by_bin[k] = parts[2 * k] * parts[2 * k] + parts[2 * k + 1] * parts[2 * k + 1]
+        _add_pairs(by_bin, by_two)
+        _add_pairs(by_two, by_four)
+        _add_pairs(by_four, sums)
         for other in (max(m - 1, 0), m, m, min(m + 1, len(noisy) - 1)):
             row = power[other]
             for band in range(len(sums)):
                 row[band] += sums[band]
     return power
+
+
+@inlined
+def _rungs(bands: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """Rows for the way between bands and bins. Steps of two vectorise, where one step of eight does not."""
+    return np.zeros(bands, f32), np.zeros(2 * bands, f32), np.zeros(4 * bands, f32), np.zeros(8 * bands, f32)
+
+
+@inlined
+def _add_pairs(values: Floats, sums: Floats) -> None:
+    for k in range(len(sums)):
+        sums[k] = values[2 * k] + values[2 * k + 1]
+
+
+@inlined
+def _repeat(values: Floats, twice: Floats) -> None:
+    for k in range(len(values)):
+        twice[2 * k] = twice[2 * k + 1] = values[k]
 
 
 @kernel

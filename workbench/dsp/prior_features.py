@@ -125,19 +125,19 @@ def _normalise(planes: Floats) -> None:
     logs, inverses = surrounding_mean(logs, counts), surrounding_mean(inverses, counts)
 
     for m in range(rows):
-        row, group = planes[m], m // GROUP
+        row, group = planes[m].ravel(), m // GROUP
         if not sounding[m]:
             row[:] = 0
             continue
         least, log_level = _DEPTH * levels[group] + TINY, log(levels[group] + TINY)
-        for plane in range(3, PLANES):
-            for c in range(CELLS):
-                row[plane, c] *= f32(1.5) * row[0, c] / (row[0, c] + least)
+        inverse_floor, mean = inverses[group], logs[group]
         for c in range(CELLS):
-            log_power = row[1, c]
-            row[0, c] = f32(0.25) * (log_power - log_level) + f32(0.5)
-            row[1, c] = f32(0.4) * (log_power + log(inverses[group, c])) - f32(0.4)
-            row[2, c] = f32(0.5) * (log_power - logs[group, c])
+            trust, log_power = f32(1.5) * row[c] / (row[c] + least), row[CELLS + c]
+            row[c] = f32(0.25) * (log_power - log_level) + f32(0.5)
+            row[CELLS + c] = f32(0.4) * (log_power + log(inverse_floor[c])) - f32(0.4)
+            row[2 * CELLS + c] = f32(0.5) * (log_power - mean[c])
+            for plane in range(3, PLANES):
+                row[plane * CELLS + c] *= trust
 
 
 @kernel

@@ -23,7 +23,7 @@ DEFAULTS = PAPER = Settings(max_reduction_db=40)
 
 def enhance(block: Block, settings: Settings) -> Estimate:
     noisy = block.framing.analyse(block.samples)
-    estimate = estimate_speech(noisy, block.framing, block.first_frame)
+    estimate = estimate_speech(noisy.copy() if block.inspect else noisy, block.framing, block.first_frame)
     maps = {}
     if block.inspect:
         noise = removed_noise(noisy, estimate)

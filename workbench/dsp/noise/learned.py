@@ -17,7 +17,7 @@ MEMORY = 0.4  # per frame, each way
 def track(samples: Floats, power: Floats, framing: Framing) -> Floats:
     own = prior_framing(framing.rate)
     noisy = own.analyse(samples)
-    noise = removed_noise(noisy, estimate_speech(noisy, own))
+    noise = removed_noise(noisy, estimate_speech(noisy.copy(), own))
     rows = np.rint(np.arange(power.shape[0]) * framing.hop / own.hop).astype(int)
     bins = np.rint(np.arange(power.shape[1]) * own.size / framing.size).astype(int)
     return noise.take(rows, axis=0, mode="clip").take(bins, axis=1, mode="clip")
