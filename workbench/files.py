@@ -20,7 +20,7 @@ def atomic(path: Path) -> Iterator[Path]:
         if path.exists() and not os.access(path, os.W_OK):
             raise WorkbenchError(f"Cannot write {path}: it is read-only.")
         with leftovers.noted(partial):
-            partial.touch()
+            partial.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)  # private stays private
             yield partial
             partial.replace(path)
     except OSError as error:
