@@ -40,7 +40,7 @@ class Counter(QObject):
         super().__init__()
         self.frames, self._fresh = [], None
         inspector.presented.connect(self._note)
-        inspector.views[page][1].plot.viewport().installEventFilter(self)
+        inspector.views[page][1].plot.installEventFilter(self)
 
     def _note(self, probe):
         self._fresh = probe

@@ -179,7 +179,7 @@ def test_the_wheel_zooms_around_the_cursor(user):
     )
     QApplication.sendEvent(view, turn)
     assert np.ptp(view.shown.x.range) == pytest.approx(0.64 * before)
-    assert np.mean(view.plot.viewRange()[0]) == pytest.approx(2000, abs=before / 10)
+    assert np.mean(view.plot.ranges[0]) == pytest.approx(2000, abs=before / 10)
 
 
 def test_the_axes_are_painted_afresh_as_the_cursor_moves(user):

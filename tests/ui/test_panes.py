@@ -109,7 +109,7 @@ def test_panes_are_added_duplicated_moved_maximised_and_removed(user):
     user.key(Qt.Key.Key_Up, CONTROL)
     user.key("2")
     user.key("D", CONTROL)
-    user.window.settings_panel.forms["m-spu"].fields["q"].setValue(0.9)
+    user.window.settings_panel.form.fields["q"].setValue(0.9)
     user.settle()
     assert titles(user) == ["Noisy", "M-SPU", "M-SPU", "M-SD", "M-LOG", "EM"]
     assert [user.recording.label(pane) for pane in user.recording.panes[1:3]] == [
@@ -137,7 +137,7 @@ def test_panes_are_added_duplicated_moved_maximised_and_removed(user):
 def test_in_a_grid_a_duplicate_still_says_what_differs(user):
     for key in (("3",), ("D", CONTROL), ("G",)):
         user.key(*key)
-    user.window.settings_panel.forms["m-sd"].fields["beta"].setValue(0.5)
+    user.window.settings_panel.form.fields["beta"].setValue(0.5)
     user.settle()
     original, copy = map(user.pane_view, user.recording.panes[2:4])
     assert copy.detail.width() >= copy.detail.sizeHint().width()

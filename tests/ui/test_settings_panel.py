@@ -16,7 +16,7 @@ def panel(user):
 
 
 def start_typing(user, text):
-    field = user.window.settings_panel.forms["m-sd"].fields["frame_ms"]
+    field = user.window.settings_panel.form.fields["frame_ms"]
     field.setFocus()
     field.selectAll()
     user.qtbot.keyClicks(field, text)
@@ -38,7 +38,7 @@ def test_space_sets_a_typed_number_and_plays(user, panel):
 
 
 def test_the_keys_work_after_a_click_on_an_arrow(user, panel):
-    field = panel.forms["m-sd"].fields["beta"]
+    field = panel.form.fields["beta"]
     user.settle()
     field.setFocus()
     user.qtbot.mouseClick(field, LEFT_BUTTON, pos=QPoint(field.width() - 8, 5))

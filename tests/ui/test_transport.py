@@ -114,7 +114,7 @@ def test_playback_goes_on_while_a_new_pane_is_computed(user):
 
 def test_a_pane_that_failed_says_why_it_has_no_sound(user):
     user.key("3")
-    user.window.settings_panel.forms["m-sd"].edited.emit("pitch", "clean")
+    user.window.settings_panel.form.edited.emit("pitch", "clean")
     user.settle()
     user.key(SPACE)
     assert "needs the clean reference" in user.notice

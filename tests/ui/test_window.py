@@ -103,7 +103,7 @@ def test_a_setting_runs_only_its_pane_and_stale_work_is_dropped(user, tmp_path):
     others = [user.pane(title).result for title in ("M-SPU", "EM")]
     user.key("3")
     for beta in (0.2, 0.4, 0.6):
-        user.window.settings_panel.forms["m-sd"].fields["beta"].setValue(beta)
+        user.window.settings_panel.form.fields["beta"].setValue(beta)
     user.settle()
     assert [user.pane(title).result for title in ("M-SPU", "EM")] == others
     assert user.pane_view("M-SD").detail.text() == "default preset · beta=0.6"
@@ -221,7 +221,7 @@ def test_another_tools_output_becomes_an_aligned_pane(user, tmp_path, monkeypatc
 
 def test_a_reference_is_shown_and_can_give_the_pitch(user, tmp_path, monkeypatch):
     user.key("3")
-    user.window.settings_panel.forms["m-sd"].edited.emit("pitch", "clean")
+    user.window.settings_panel.form.edited.emit("pitch", "clean")
     user.settle()
     assert "needs the clean reference" in user.pane("M-SD").problem
     monkeypatch.setattr(dialogs, "ask_file", lambda *_: tmp_path / "clean-talk.wav")

@@ -1,6 +1,7 @@
 """What a pane holds: a sound from a file or from a method, and how it is shown."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from workbench.audio.track import Track
@@ -16,6 +17,13 @@ def estimates_pitch(recipe: Recipe) -> bool:
 def pitch_file(recipe: Recipe) -> Path | None:
     source = recipe.pitch_source
     return Path(source) if source and source not in recipe.settings.declarations()["pitch"].choices else None
+
+
+@lru_cache(32)  # every header asks at each change of the panes
+def _changes(recipe: Recipe) -> tuple[str, ...]:
+    file = pitch_file(recipe)
+    changes = recipe.changes | ({"pitch": file.name} if file else {})
+    return tuple(f"{name}={value}" for name, value in changes.items())
 
 
 @dataclass(eq=False, kw_only=True)
@@ -75,9 +83,7 @@ class MethodPane(Pane):
 
     @property
     def changes(self) -> list[str]:
-        file = pitch_file(self.recipe)
-        changes = self.recipe.changes | ({"pitch": file.name} if file else {})
-        return [f"{name}={value}" for name, value in changes.items()]
+        return list(_changes(self.recipe))
 
     @property
     def detail(self) -> str:

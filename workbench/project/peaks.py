@@ -8,7 +8,7 @@ from workbench.arrays import Floats
 class Peaks:
     def __init__(self, frames: int) -> None:
         self._step = max(8, frames // 8192)
-        self._frames = 0
+        self.frames = 0
         self._parts: list[tuple[np.ndarray, Floats, Floats]] = []
         self.highest = 0.0
 
@@ -17,8 +17,8 @@ class Peaks:
         if len(samples):
             starts, channels = np.arange(0, len(samples), self._step), np.ascontiguousarray(samples.T)
             low, high = (extreme.reduceat(channels, starts, axis=1) for extreme in (np.minimum, np.maximum))
-            self._parts.append((self._frames + starts, low, high))
-            self._frames += len(samples)
+            self._parts.append((self.frames + starts, low, high))
+            self.frames += len(samples)
             self.highest = max(self.highest, float(high.max()), -float(low.min()))
 
     def outline(self, channel: int, frames: int, columns: int) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ from workbench.dsp.pitch_edits import Edits
 from workbench.engine import Guides, Run
 from workbench.errors import WorkbenchError
 from workbench.methods.recipe import Recipe
+from workbench.project.arriving import Arriving
 from workbench.project.marks import Mark
 from workbench.project.pane import FilePane, MethodPane, Pane, estimates_pitch
 from workbench.project.peaks import Peaks
@@ -51,6 +52,7 @@ class Recording:
         self._modified = _modified(path)
         self.track: Track = self.file.track
         self.decoded = False
+        self._arriving = Arriving(self.track)
         self.peaks = Peaks(self.track.frames)
         self.noisy = FilePane("noisy", self.path, self.track, overlays={"pitch"})
         self.reference: FilePane | None = None  # it need not be among the panes
@@ -71,9 +73,22 @@ class Recording:
         return 0.0, duration if 0 < duration <= LONGEST_OPENING_VIEW_S else 30.0
 
     def decode(self) -> Iterator[None]:
-        for samples in self.file.decode():
-            self.peaks.add(samples)
-            yield
+        try:
+            for samples in self.file.decode():
+                self.peaks.add(samples)
+                yield
+        finally:
+            self._arriving.ended.set()
+
+    @property
+    def claimed_frames(self) -> int:
+        """The length that a result has if it is started before the file is decoded."""
+        return self._arriving.frames
+
+    @property
+    def starts_early(self) -> bool:
+        """Whether methods need not wait for the decoding. A short file is not worth the risk of a rerun."""
+        return self.claimed_frames > LONGEST_OPENING_VIEW_S * self.track.rate
 
     def frames(self, stretch: Range | None) -> tuple[int, int]:
         """Seconds as frames; None is the whole recording."""
@@ -108,7 +123,10 @@ class Recording:
         """A result that is yet to be filled. This can take a moment, so a worker calls it."""
         reference = self.reference.track if self.reference else None
         edits = self.pitch_edits if estimates_pitch(recipe) else ()
-        return Result(Run(self.track, recipe.unlimited, Guides(reference=reference, pitch_edits=edits)))
+        source = self.track if self.decoded else self._arriving
+        return Result(
+            Run(source, recipe.unlimited, Guides(reference=reference, pitch_edits=edits)), self.track
+        )
 
     def finish(self, recipe: Recipe) -> Result:
         """A whole result: that of a pane with this recipe, or else one computed here and now."""

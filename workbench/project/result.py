@@ -17,8 +17,8 @@ MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's
 class Result:
     """One thread fills it while others read."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, noisy: Track) -> None:
+        self.run, self._noisy = run, noisy  # unlike the run's source, it never keeps a reader waiting
         self.audio = StoredTrack(run.source.rate, run.source.channels, run.source.frames)
         self.pieces: list[Piece] = []  # in time order, without their audio
         self.highest_pitch = 0.0
@@ -56,7 +56,7 @@ class Result:
         return len(self.pieces) / len(self.run.spans)
 
     def at_strength(self, floor: float) -> Track:
-        return MixedTrack((1 - floor, self.audio), (floor, self.run.source))
+        return MixedTrack((1 - floor, self.audio), (floor, self._noisy))
 
     def has(self, trace: str) -> bool:
         return bool(self.pieces) and trace in self.pieces[0].traces[0]

@@ -31,7 +31,9 @@ class Sheet:
         """(len(hertz) − 1, len(seconds) − 1) steps of the scale between these rising edges; high is up."""
         rows = hertz / self.top_hz * (len(self.tiles[0]) - 1)
         low, high = max(0, int(rows[0])), int(rows[-1]) + 2
-        band = np.concatenate([tile[low:high] for tile in self.tiles], axis=1)
+        joined = b"".join(tile[low:high].data for tile in self.tiles)  # numpy would yield the GIL for each
+        stacked = np.frombuffer(joined, np.uint8).reshape(len(self.tiles), -1, COLUMNS)
+        band = stacked.transpose(1, 0, 2).copy().reshape(stacked.shape[1], -1)
         columns = (seconds - self.start_s) / self.step_s
         image = np.empty((len(hertz) - 1, len(seconds) - 1), np.uint8)
         raster.stretch(band, rows - low, columns, not self.scale.diverging, image)

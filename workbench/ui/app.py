@@ -7,6 +7,8 @@ import platform
 import signal
 import sys
 from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +17,8 @@ from PySide6.QtWidgets import QApplication
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
+
+_WANTED_LATER = ("ui.scores", "ui.inspector.panel", "ui.figure_dialog", "audio.decoding")
 
 
 def application() -> QApplication:
@@ -36,20 +40,32 @@ def application() -> QApplication:
 
 def warm_up(window: "MainWindow") -> None:
     """Load the kernels, or compile them after an install, while the user looks for a file."""
-    # Freezing what is loaded by then keeps every later collection short.
-    QTimer.singleShot(100, lambda: window.workers.stream("warm up", _run_each_method, done=gc.freeze))
+
+    def start() -> None:
+        window.rehearse()
+        load = partial(_load, window.preferences.display.colours)
+        window.workers.stream("warm up", load, done=gc.freeze)  # which keeps every later collection short
+
+    QTimer.singleShot(100, window, start)
 
 
-def _run_each_method() -> Iterator[None]:
+def _load(colours: str) -> Iterator[None]:
     import numpy as np
 
     from workbench.engine import run_on_samples
     from workbench.methods.recipe import Recipe
+    from workbench.project import raster
+    from workbench.ui.panes.shading import colour_map
     from workbench.ui.session import PAPERS_METHODS
 
+    colour_map(colours)
+    raster.prepare()
     noise = np.random.default_rng(0).standard_normal(4000, np.float32)
     for method in (*PAPERS_METHODS, "auto"):
         run_on_samples(noise, 8000, Recipe.of(method))
+        yield
+    for module in _WANTED_LATER:
+        import_module(f"workbench.{module}")
         yield
 
 

@@ -9,6 +9,7 @@ from workbench.measures.artifacts import LOST, MUSICAL, worst_first
 from workbench.project.pane import Pane
 from workbench.project.survey import Survey
 from workbench.ui.panes.spots import NAMES
+from workbench.ui.turns import in_turns
 from workbench.ui.widgets import clock
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Tour:
         self._scanning = set(filter(None, wanted.values()))
         for survey in self._scanning:
             if recording and not workers.busy(survey) and survey.ready():
-                work = partial(survey.scan, lambda: recording.frames(recording.view.time)[0])
+                work = partial(in_turns, survey.scan(lambda: recording.frames(recording.view.time)[0]))
                 workers.stream(
                     survey, work, lambda _: self._window.stack.refresh(), self._scanned, pace_s=0.3
                 )

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
-    QProgressBar,
     QSizePolicy,
     QStatusBar,
     QTabBar,
@@ -16,7 +15,7 @@ from workbench.ui.forms import Choice
 from workbench.ui.icons import decorate
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.stack import Stack
-from workbench.ui.widgets import Elided, button, clock, label, literal, set_on, tooltip
+from workbench.ui.widgets import Elided, Progress, button, clock, label, literal, set_on, tooltip
 
 
 class RecordingBar(QWidget):
@@ -120,8 +119,7 @@ class StatusBar(QStatusBar):
         self._stack, context = stack, stack.context
         self._session, self._view = context.session, context.view
         self.readout, self.position, self.activity = Elided(), label(kind="muted"), label()
-        self.progress = QProgressBar(textVisible=False, maximum=1000)
-        self.progress.setFixedWidth(120)
+        self.progress = Progress(120)
         self.cancel = button("Cancel", context.session.supply.cancel, "link")
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
@@ -130,7 +128,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         for signal in (self._view.cursor_changed, self._view.playhead_changed, self._view.selection_changed):
             signal.connect(self._read_out)
-        later = QTimer(self, singleShot=True)  # a progress bar paints at once, and the whole window with it
+        later = QTimer(self, singleShot=True)  # once for a burst of changes
         later.timeout.connect(self._show_progress)
         for signal in (context.workers.busy_changed, self._session.sound_changed):
             signal.connect(lambda *_: later.start())
@@ -143,8 +141,7 @@ class StatusBar(QStatusBar):
             widget.setVisible(activity is not None)
         if activity:
             self.activity.setText(activity[0])
-            self.progress.setMaximum(0 if activity[1] is None else 1000)
-            self.progress.setValue(round(1000 * (activity[1] or 0)))
+            self.progress.present(activity[1])
 
     def _read_out(self) -> None:
         recording = self._session.current

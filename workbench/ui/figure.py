@@ -211,9 +211,9 @@ class Figure:
         painter.setPen(QPen(_INK, 0.7))
         painter.drawRect(area)
         self._paint_title(painter, scene, index)
-        _upright(painter, -_LEFT, canvas.height, "Frequency (kHz)", "f (kHz)")
+        axes.paint_upright(painter, -_LEFT, canvas.height, "Frequency (kHz)", "f (kHz)")
         if scene.pitch_axis:
-            _upright(painter, canvas.width + _PITCH - _LINE, canvas.height, "Pitch (Hz)")
+            axes.paint_upright(painter, canvas.width + _PITCH - _LINE, canvas.height, "Pitch (Hz)")
         if self._own_bars:
             painter.save()
             painter.translate(canvas.width + (_PITCH if scene.pitch_axis else 0), 0)
@@ -250,14 +250,4 @@ class Figure:
         painter.drawRect(bar)
         axes.paint_value_axis(painter, bar.right(), height, shading.shown, "", 20 + height // 30, titled=True)
         name, unit = "Level" if sheet.scale == LEVEL else LAYERS[scene.pane.layer].title, sheet.scale.unit
-        _upright(painter, _BAR - _LINE + 2, height, f"{name} ({unit})" if unit else name, unit)
-
-
-def _upright(painter: QPainter, x: float, height: float, text: str, short: str | None = None) -> None:
-    """The title of an axis, reading upwards. `short` is for when it does not fit."""
-    fits = short is None or painter.fontMetrics().horizontalAdvance(text) <= height + 8
-    painter.save()
-    painter.translate(x, height / 2)
-    painter.rotate(-90)
-    painter.drawText(QRectF(-200, 0, 400, _LINE), _Align.AlignCenter, text if fits else short or "")
-    painter.restore()
+        axes.paint_upright(painter, _BAR - _LINE + 2, height, f"{name} ({unit})" if unit else name, unit)

@@ -1,12 +1,12 @@
 """Forms that are made from the settings' declarations."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QSlider, QWidget
 
 from workbench.settings import Declaration, Declared
 from workbench.ui.widgets import label, tooltip
@@ -14,19 +14,18 @@ from workbench.ui.widgets import label, tooltip
 _FIELD_MARGINS = 40  # pixels, with the arrows
 
 
-class _NoWheel(QObject):
+def _turn_wheel(widget: QWidget, event: QWheelEvent, turn: Callable[[QWheelEvent], None]) -> None:
     """Scrolling a form must not change the settings that pass under the mouse."""
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
-            event.ignore()
-            return True
-        return False
+    turn(event) if widget.hasFocus() else event.ignore()
 
 
-def calm(widget: QWidget) -> None:
-    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    widget.installEventFilter(_NoWheel(widget))
+class Slider(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _turn_wheel(self, event, super().wheelEvent)
 
 
 class Choice(QComboBox):
@@ -38,7 +37,10 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(7)
         self.offer(choices or {})
         self.activated.connect(lambda: self.edited.emit(self.currentData()))
-        calm(self)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _turn_wheel(self, event, super().wheelEvent)
 
     def offer(self, choices: dict[str, str]) -> None:
         if choices != getattr(self, "_choices", None):
@@ -82,7 +84,10 @@ class Number(QDoubleSpinBox):
         self.valueChanged.connect(
             lambda value: self.edited.emit(None if declaration.unset and value < low else value)
         )
-        calm(self)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _turn_wheel(self, event, super().wheelEvent)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

@@ -1,5 +1,6 @@
-"""Undo and redo of marks and pitch edits, for each recording by itself."""
+"""Undo and redo of marks, pitch edits and wholesale changes of settings, for each recording by itself."""
 
+import weakref
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -7,8 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from workbench.dsp.pitch_edits import Edits
+from workbench.methods.recipe import Recipe
 from workbench.project.marks import Mark, in_order
-from workbench.project.pane import estimates_pitch
+from workbench.project.pane import MethodPane, estimates_pitch
 from workbench.project.recording import Recording
 from workbench.ui.session import Session
 
@@ -46,6 +48,19 @@ class History(QUndoGroup):
         if edits != (before := recording.pitch_edits):
             put = partial(self._put_pitch_edits, recording)
             self._stacks[recording].push(_Change(text, partial(put, edits), partial(put, before)))
+
+    def set_recipe(self, pane: MethodPane, recipe: Recipe, text: str) -> None:
+        """Undo and redo both swap, so that what was tuned in between is not lost either."""
+        held = weakref.ref(pane)  # a removed pane lets go of its sound
+
+        def swap() -> None:
+            nonlocal recipe
+            if (pane := held()) and pane in self._session.recording.panes:
+                wanted, recipe = recipe, pane.recipe
+                self._session.set_recipe(pane, wanted)
+
+        if recipe != pane.recipe:
+            self._stacks[self._session.recording].push(_Change(text, swap, swap))
 
     def _put_marks(self, recording: Recording, marks: tuple[Mark, ...]) -> None:
         recording.marks = marks

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from workbench.audio.track import Track
 from workbench.measures import BY_PESQ, MEASURES, WITHOUT_REFERENCE, Score, cells
@@ -15,7 +15,7 @@ from workbench.project.recording import Recording
 from workbench.spreadsheet import clipboard_text, write_csv
 from workbench.ui import dialogs
 from workbench.ui.score_table import Row, ScoreTable
-from workbench.ui.widgets import Elided, button, clock
+from workbench.ui.widgets import Elided, Progress, button, clock
 from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ Scores = dict[str, Score]
 
 
 class ScorePanel(QWidget):
-    _advanced = Signal(int)  # per cent
+    _advanced = Signal(float)
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
@@ -46,8 +46,8 @@ class ScorePanel(QWidget):
         )
         self.in_full = button("Score all of it", self._score_in_full, "link")
         self.copy, self.export = button("Copy", self._copy, "link"), button("Export…", self._export, "link")
-        self._progress = QProgressBar(textVisible=False)
-        self._advanced.connect(self._progress.setValue)
+        self._progress = Progress(90)
+        self._advanced.connect(self._progress.present)
         self._lay_out()
         self.table.cellClicked.connect(self._choose)
         self.table.verticalHeader().sectionClicked.connect(self._choose)
@@ -64,7 +64,6 @@ class ScorePanel(QWidget):
 
     def _lay_out(self) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._progress.setFixedWidth(90)
         bar = QHBoxLayout()
         bar.setContentsMargins(10, 0, 4, 4)
         bar.addWidget(self.scope)
@@ -120,7 +119,7 @@ class ScorePanel(QWidget):
     def _want(self, wanted: dict[Hashable, Track], basis: Track | None = None) -> None:
         if not wanted or wanted.keys() - self._wanted.keys():
             self._window.workers.cancel(self)
-            self._progress.setValue(0)
+            self._progress.present(0)
             self._calm.start() if wanted else self._calm.stop()
         self._wanted, self._basis = wanted, basis
         self._progress.setVisible(bool(wanted))
@@ -147,7 +146,7 @@ class ScorePanel(QWidget):
 
             def advance(share: float, step: int = step) -> None:
                 stop_if_cancelled()
-                self._advanced.emit(round(100 * (step + share) / len(steps)))
+                self._advanced.emit((step + share) / len(steps))
 
             scores = score_tracks(reference, [tracks[key] for key in keys], names, progress=advance)
             yield from zip(keys, scores, strict=True)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from workbench.engine import SHORTEST_NOISE_S
 from workbench.methods import METHODS, Method
 from workbench.methods.base import MethodSettings
 from workbench.methods.recipe import Recipe
 from workbench.project.pane import MethodPane
-from workbench.ui.forms import Choice, Form, calm
+from workbench.ui.forms import Choice, Form, Slider
+from workbench.ui.history import History
 from workbench.ui.icons import decorate
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.overlays import OVERLAYS
@@ -22,6 +23,10 @@ _UNLIMITED = int(_STRENGTH.high or 0) + 1  # the slider's last step
 
 def _has_paper(method: Method) -> bool:
     return bool(method.module.PAPER != method.module.DEFAULTS)
+
+
+def _advanced_names(recipe: Recipe) -> list[str]:
+    return [each for each in recipe.settings.declarations() if each not in ("max_reduction_db", "noise")]
 
 
 def _column(parent: QWidget, *widgets: QWidget) -> QVBoxLayout:
@@ -53,22 +58,22 @@ class _Fold(QWidget):
 
 
 class SettingsPanel(QScrollArea):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, history: History) -> None:
         super().__init__(widgetResizable=True)
+        self._history = history
         self._session, self._view, preferences = context.session, context.view, context.preferences
         self.shown: MethodPane | None = None
         self._overlays_title = Elided("heading")
         self._title, self._summary = Elided("heading"), label(kind="muted", wrap=True)
         self.method = Choice({name: method.title for name, method in METHODS.items()})
         self.method.edited.connect(self._change_method)
-        self.strength = QSlider(Qt.Orientation.Horizontal)
+        self.strength = Slider()
         self.strength.setRange(0, _UNLIMITED)
         self.strength.setToolTip(_STRENGTH.help)
         self.strength.setAccessibleName(_STRENGTH.label)
         self.strength.valueChanged.connect(
             lambda db: self._edit("max_reduction_db", None if db == _UNLIMITED else db)
         )
-        calm(self.strength)
         self._strength_text = label(kind="muted")
         self.noise = Choice()
         self.noise.edited.connect(lambda value: self._edit("noise", value))
@@ -77,15 +82,14 @@ class SettingsPanel(QScrollArea):
         self.paper.setToolTip(
             "The paper's exact configuration, instead of what scores best on real recordings"
         )
-        self.paper.clicked.connect(lambda on: self._set(Recipe.of(self._pane.recipe.method.name, on)))
+        self.paper.clicked.connect(self._change_preset)
         self.overlays = {name: self._overlay_box(name) for name in OVERLAYS}
-        self.forms: dict[str, Form] = {}
+        self._forms: dict[str, Form] = {}
         self._advanced = QWidget()
-        reset = button(
-            "Reset", lambda: self._set(Recipe.of(self._pane.recipe.method.name, self._pane.recipe.paper))
-        )
-        self._forms_column = _column(self._advanced, reset)
+        self.reset = button("Reset", self._reset)
+        self._forms_column = _column(self._advanced, self.reset)
         self.advanced = _Fold("All settings", self._advanced)
+        self.advanced.handle.toggled.connect(self._present)
         self.display = Form(preferences.display)
         self.display.edited.connect(
             lambda name, value: preferences.set_display(preferences.display.changed(**{name: value}))
@@ -143,9 +147,17 @@ class SettingsPanel(QScrollArea):
         assert self.shown
         return self.shown
 
-    def _set(self, recipe: Recipe) -> None:
-        if recipe != self._pane.recipe:
-            self._session.set_recipe(self._pane, recipe)
+    def _change_preset(self, paper: bool) -> None:
+        """The settings that the user has changed stay."""
+        old = self._pane.recipe
+        kept = {name: getattr(old.settings, name) for name in old.changes}
+        self._history.set_recipe(
+            self._pane, Recipe.of(old.method.name, paper).changed(**kept), "switching the preset"
+        )
+
+    def _reset(self) -> None:
+        old = self._pane.recipe
+        self._history.set_recipe(self._pane, Recipe.of(old.method.name, old.paper), "resetting the settings")
 
     def _change_method(self, name: str) -> None:
         """The preset and a learned noise stay, where the new method has such things."""
@@ -154,10 +166,11 @@ class SettingsPanel(QScrollArea):
         if "noise" in old.changes and "noise" in recipe.settings.declarations():
             recipe = recipe.changed(noise=old.changes["noise"])
         if recipe.method != old.method:
-            self._set(recipe)
+            self._history.set_recipe(self._pane, recipe, "changing the method")
 
     def _edit(self, name: str, value: Any) -> None:
-        self._set(self._pane.recipe.changed(**{name: value}))
+        if (recipe := self._pane.recipe.changed(**{name: value})) != self._pane.recipe:
+            self._session.set_recipe(self._pane, recipe)
 
     def _learn_noise(self) -> None:
         assert self._view.now.selection
@@ -175,7 +188,7 @@ class SettingsPanel(QScrollArea):
         self._overlays_title.setText(f"Overlays on {view.chosen.title}")
         for name, box in self.overlays.items():
             box.setChecked(name in view.chosen.overlays)
-        if self.shown and (form := self.forms.get(self.shown.recipe.method.name)):
+        if self.shown and (form := self._forms.get(self.shown.recipe.method.name)):
             form.present(self.shown.recipe.settings)  # a half-typed number must not reach the next pane
         # While a file's pane is heard the last method's settings stay, so that A/B does not upset the panel.
         candidates = (view.chosen, self.shown, view.b, *recording.panes)
@@ -203,18 +216,18 @@ class SettingsPanel(QScrollArea):
             )
             self.noise.present(noise)
             self._offer_learning()
-        self._present_form(recipe)
+        self.advanced.setVisible(bool(_advanced_names(recipe)))
+        if self.advanced.handle.isChecked():
+            for form in [self.form, *self._forms.values()]:
+                form.setVisible(form is self.form)
+            self.form.present(recipe.settings)
 
-    def _present_form(self, recipe: Recipe) -> None:
-        name = recipe.method.name
-        if name not in self.forms:
-            rest = [
-                each for each in recipe.settings.declarations() if each not in ("max_reduction_db", "noise")
-            ]
-            self.forms[name] = Form(recipe.settings, rest)
-            self.forms[name].edited.connect(self._edit)
-            self._forms_column.insertWidget(0, self.forms[name])
-        self.forms[name].present(recipe.settings)
-        self.advanced.setVisible(bool(self.forms[name].fields))
-        for other, form in self.forms.items():
-            form.setVisible(other == name)
+    @property
+    def form(self) -> Form:
+        """That of the shown pane's method. It takes a while to make, so it waits until it is wanted."""
+        recipe = self._pane.recipe
+        if (name := recipe.method.name) not in self._forms:
+            self._forms[name] = Form(recipe.settings, _advanced_names(recipe))
+            self._forms[name].edited.connect(self._edit)
+            self._forms_column.insertWidget(0, self._forms[name])
+        return self._forms[name]

@@ -10,12 +10,14 @@ from workbench.engine import CORES
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import Recording
 from workbench.project.result import Result
+from workbench.ui.turns import in_turns
 from workbench.ui.workers import Workers, stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.session import Session
 
 _HUSH_S = 0.1
+_AHEAD_S = 5.0  # beyond the view, so that playback can turn the page
 CANCELLED = "Cancelled. Press F5 to run it again."
 
 
@@ -34,6 +36,8 @@ class Supply:
             recording.decoded = True
             if recording.view.time == claimed_view:  # the header may have lied about the length
                 recording.view.time = recording.opening_view()
+            if recording.starts_early and recording.track.frames != recording.claimed_frames:
+                self._session.rerun(lambda _: True, recording)  # the blocks' cuts depend on the length
             self._warn(recording.file.warnings)
             self._session.sound_changed.emit(recording.noisy)
             self.catch_up(recording)
@@ -81,31 +85,45 @@ class Supply:
 
     def catch_up(self, recording: Recording) -> None:
         """Start whatever is lacking. Methods only run for a recording that is looked at."""
-        if not recording.decoded:
-            return
         for pane in (recording.reference, *recording.panes):
             if pane is None or pane.track or pane.problem or self._workers.busy(pane):
                 continue
-            if isinstance(pane, FilePane):
+            if isinstance(pane, FilePane) and recording.decoded:
                 self._load_pane(recording, pane)
-            elif isinstance(pane, MethodPane) and recording is self._session.current:
-                wants_reference = pane.recipe.pitch_source == "clean"
-                if not (wants_reference and self._workers.busy(recording.reference)):
-                    self._run(recording, pane)
+            elif isinstance(pane, MethodPane) and self._may_run(recording, pane):
+                self._run(recording, pane)
+
+    def _may_run(self, recording: Recording, pane: MethodPane) -> bool:
+        if recording is not self._session.current:
+            return False
+        if pane.recipe.pitch_source == "clean":
+            return recording.decoded and not self._workers.busy(recording.reference)
+        return recording.decoded or recording.starts_early
 
     def _run(self, recording: Recording, pane: MethodPane) -> None:
         recipe = pane.recipe
 
         def in_view() -> tuple[int, int]:
-            return recording.frames(recording.view.time)
+            start, stop = recording.view.time
+            return recording.frames((start, stop + _AHEAD_S))
+
+        def due(result: Result) -> bool:
+            """What is in view, once it is decoded. The rest gives way to decoding, and to a moving view."""
+            if result.audio.missing(*in_view()):
+                return not recording.track.missing(*in_view())
+            return recording.decoded and time.monotonic() > self._hushed_until
+
+        def wait(result: Result) -> None:
+            while result.progress < 1 and not due(result):
+                stop_if_cancelled()
+                time.sleep(0.02)
 
         def work() -> Iterator[Result]:
             result = recording.start(recipe)
-            for _ in result.fill(max(1, CORES // 2), focus=lambda: in_view()[0]):
+            wait(result)
+            for _ in in_turns(result.fill(max(1, CORES // 2), focus=lambda: in_view()[0])):
                 yield result
-                while time.monotonic() < self._hushed_until and not result.audio.missing(*in_view()):
-                    time.sleep(0.02)
-                stop_if_cancelled()
+                wait(result)
 
         def grown(result: Result) -> None:
             if pane.result is not result:

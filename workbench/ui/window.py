@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         self.guards: list[Callable[[list[Recording]], bool]] = []  # may these recordings be closed?
         self._docks: dict[QDockWidget, bool] = {}  # whether each is wanted while a recording is open
         self._lay_out()
-        self.settings_panel = SettingsPanel(self.context)
+        self.settings_panel = SettingsPanel(self.context, self.history)
         self.add_dock("Settings", lambda: self.settings_panel, "Ctrl+,", shown=True)
         self.dock("Settings").setWidget(self.settings_panel)  # now, so that the first file opens sooner
         for feature in FEATURES:
@@ -80,6 +80,12 @@ class MainWindow(QMainWindow):
 
         sounds = (path for path in paths if path.suffix.lower() not in self.openers)
         self.session.open(*sounds, afterwards=open_the_rest)
+
+    def rehearse(self) -> None:
+        """Paint some of what a recording brings, out of sight: fonts, icons and styles load on first use."""
+        if self.session.current is None:
+            self.dock("Settings").grab()
+            self.recording_bar.grab()
 
     def close_recording(self, recording: Recording) -> None:
         if all(guard([recording]) for guard in self.guards):
@@ -185,7 +191,7 @@ class MainWindow(QMainWindow):
             problem.connect(self.notice.warn)
         session.opened.connect(self.preferences.add_recent)
         view.range_changed.connect(session.supply.hush)
-        session.current_changed.connect(self._show_page)
+        session.current_changed.connect(self._turn_page)
         self.recording_bar.close_wanted.connect(self.close_recording)
         self.welcome.recent_chosen.connect(self.open)
         self.stack.menu_wanted.connect(lambda where: self.commands.menus["show"].popup(where))
@@ -215,6 +221,13 @@ class MainWindow(QMainWindow):
     def _note_docks(self) -> None:
         if self._pages.currentWidget() is self._workspace:
             self._docks = {dock: not dock.isHidden() for dock in self._docks}
+
+    def _turn_page(self) -> None:
+        """Making the first panes and showing them take too long for one go."""
+        if self._pages.currentWidget() is self.welcome:
+            QTimer.singleShot(1, self, self._show_page)
+        else:
+            self._show_page()
 
     def _show_page(self) -> None:
         recording = self.session.current

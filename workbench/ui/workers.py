@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ class _Job(QThread):
     def run(self) -> None:
         if sys.platform == "linux":
             os.nice(5)  # of this thread alone; Qt's priorities do nothing here
+            with suppress(OSError):  # on waking, it then shoves no thread aside that may hold the GIL
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
             told = -self._pace_s
             for item in self._work():

@@ -88,6 +88,19 @@ def paint_colour_bar(painter: QPainter, height: float, shading: Shading) -> None
     paint_value_axis(painter, 10, height, shading.shown, shading.scale.unit, gap=34)
 
 
+def paint_upright(painter: QPainter, x: float, height: float, text: str, short: str | None = None) -> None:
+    """The title of an axis, reading upwards. `short` is for when it does not fit."""
+    metrics = painter.fontMetrics()
+    fits = short is None or metrics.horizontalAdvance(text) <= height + 8
+    painter.save()
+    painter.translate(x, height / 2)
+    painter.rotate(-90)
+    painter.drawText(
+        QRectF(-200, 0, 400, metrics.height() + 2), _Align.AlignCenter, text if fits else short or ""
+    )
+    painter.restore()
+
+
 def _paint_ticks(
     painter: QPainter, x: float, side: int, height: float, ticks: Iterable[tuple[float, str]], roomy: bool
 ) -> None:

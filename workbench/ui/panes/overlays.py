@@ -14,7 +14,8 @@ from workbench.project.pictures import LEVEL
 from workbench.project.recording import Range, Recording
 from workbench.ui.panes import spots
 from workbench.ui.panes.canvas import Canvas
-from workbench.ui.panes.shading import Shading, draw_indexed
+from workbench.ui.panes.indexed import draw_indexed
+from workbench.ui.panes.shading import Shading
 from workbench.ui.preferences import Display
 
 _CLOSEST_HARMONICS_PX = 4

@@ -17,6 +17,7 @@ from workbench.ui.panes.context import Context
 from workbench.ui.panes.overlays import Scene
 from workbench.ui.panes.painting import paint_axes, paint_picture
 from workbench.ui.theme import colours
+from workbench.ui.turns import turn
 
 ORIGIN = QPointF(LEFT, 0)
 _PATIENCE_S = 0.3
@@ -39,6 +40,7 @@ class Plot(QWidget):
         self._stale = self._broken = False
         self._asked = 0.0
         self._layer = pane.layer, pane.other
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(LEFT + RIGHT + 60, 4)
@@ -102,8 +104,12 @@ class Plot(QWidget):
 
     def _compute(self) -> Iterator[None]:
         """In the worker. It follows the view from tile to tile, so that a long pan never starves it."""
-        while (coverage := self._coverage) and (outdated := self._context.tiles.outdated(coverage)):
-            self._context.tiles.compute(coverage, outdated[0])
+        tiles = self._context.tiles
+        while True:
+            with turn(urgent=True):
+                if not ((coverage := self._coverage) and (outdated := tiles.outdated(coverage))):
+                    return
+                tiles.compute(coverage, outdated[0])
             yield
 
     def _tile_done(self, _: None) -> None:

@@ -13,8 +13,9 @@ from workbench.ui.panes import gestures
 from workbench.ui.panes.axes import LEFT, RIGHT, paint_colour_bar, paint_time_axis, small
 from workbench.ui.panes.canvas import Canvas
 from workbench.ui.panes.context import Context
+from workbench.ui.panes.indexed import draw_indexed
 from workbench.ui.panes.plot import ORIGIN
-from workbench.ui.panes.shading import Shading, draw_indexed
+from workbench.ui.panes.shading import Shading
 from workbench.ui.theme import colours
 
 
@@ -79,17 +80,14 @@ class Overview(_Ruler):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._wave: Bytes | None = None
+        self._wave: Bytes = np.zeros((0, 0), np.uint8)
+        self._outlined: object = None  # all that the wave depends on
         self._drag: gestures.Drag | None = None
         self.setFixedHeight(44)
 
     @property
     def canvas(self) -> Canvas:
         return replace(super().canvas, time=(0.0, self._context.view.duration))
-
-    def refresh(self) -> None:
-        self._wave = None
-        self.update()
 
     def _outline(self, canvas: Canvas) -> Bytes:
         recording, (width, height) = self._context.session.recording, canvas.device_size
@@ -101,9 +99,11 @@ class Overview(_Ruler):
         return wave
 
     def _paint(self, painter: QPainter) -> None:
-        canvas, view, theme = self.canvas, self._context.view.now, colours()
-        if self._wave is None or self._wave.shape[::-1] != canvas.device_size:
-            self._wave = self._outline(canvas)
+        recording, canvas, theme = self._context.session.recording, self.canvas, colours()
+        view, track = recording.view, recording.track
+        outlined = track.key, track.frames, recording.peaks.frames, view.channel, canvas.device_size
+        if outlined != self._outlined:
+            self._outlined, self._wave = outlined, self._outline(canvas)
 
         def stretch(times: tuple[float, float]) -> QRectF:
             left, right = round(canvas.x(times[0])), round(canvas.x(times[1]))

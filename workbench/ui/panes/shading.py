@@ -7,18 +7,19 @@ from functools import cache, lru_cache
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from workbench.project.pictures import LEVEL, Scale
 from workbench.project.raster import Bytes
 from workbench.project.recording import Range, Recording
 from workbench.project.tiles import Sheet
 from workbench.ui.panes.canvas import Canvas
+from workbench.ui.panes.indexed import draw_indexed
 from workbench.ui.preferences import Display
 
 
 @cache
-def _colour_map(name: str) -> Bytes:
+def colour_map(name: str) -> Bytes:
     """(256, 3)"""
     if name == "grey":
         return np.repeat(np.arange(255, -1, -1, dtype=np.uint8)[:, None], 3, axis=1)
@@ -62,15 +63,7 @@ class Shading:
 def _table(shading: Shading) -> list[int]:
     low, high = shading.shown
     shares = (np.linspace(shading.scale.low, shading.scale.high, 256) - low) / (high - low)
-    red, green, blue = _colour_map(shading.colours)[(shares.clip(0, 1) * 255).round().astype(int)].T.astype(
+    red, green, blue = colour_map(shading.colours)[(shares.clip(0, 1) * 255).round().astype(int)].T.astype(
         np.uint32
     )
     return (0xFF000000 | red << 16 | green << 8 | blue).tolist()
-
-
-def draw_indexed(painter: QPainter, rect: QRectF, indices: Bytes, table: list[int]) -> None:
-    indices = np.ascontiguousarray(indices)
-    height, width = indices.shape
-    image = QImage(indices.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable(table)
-    painter.drawImage(rect, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))

@@ -3,10 +3,11 @@
 from PySide6.QtCore import QEvent, QPoint, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.project.pane import MethodPane, Pane
+from workbench.project.pane import Pane
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.pane_view import PaneView
 from workbench.ui.panes.rulers import ColourBar, Overview, TimeAxis
+from workbench.ui.widgets import PaintLater
 
 _TOP, _GAP = 4, 3
 
@@ -40,7 +41,6 @@ class Stack(QWidget):
     def refresh(self) -> None:
         """Paint everything afresh."""
         self._move()
-        self.overview.refresh()
         self._bar.update()
         for each in self.views.values():
             each.describe()
@@ -58,12 +58,17 @@ class Stack(QWidget):
             return None
         start, stop = recording.frames(recording.view.time)
         tracks = (pane.track for pane in (*recording.panes, recording.reference) if pane)
-        return [track and (track.key, track.missing(2 * start - stop, 2 * stop - start)) for track in tracks]
+        sounds = [
+            track and (track.key, track.missing(2 * start - stop, 2 * stop - start)) for track in tracks
+        ]
+        return sounds, recording.decoded, recording.peaks.highest
 
-    def _take_sound(self, pane: Pane) -> None:
-        """Most blocks of a long recording arrive out of sight, and need no painting."""
-        if not isinstance(pane, MethodPane) or self._in_view() != self._drawn:
+    def _take_sound(self) -> None:
+        """Most of a long recording arrives out of sight, and needs no painting."""
+        if self._in_view() != self._drawn:
             self.refresh()
+        elif (recording := self.context.session.current) and not recording.decoded:
+            self.overview.update()
 
     def _move(self) -> None:
         self._drawn = self._in_view()
@@ -134,6 +139,7 @@ class Stack(QWidget):
 
     def _even_out(self) -> None:
         """Spare pixels go to the margins, so that all panes have exactly one size."""
+        PaintLater(self.window())
         rows = max(1, sum(map(self._grid.rowStretch, range(self._grid.rowCount()))))
         fixed = _TOP + self.overview.height() + self._axes[0].height() + (rows + 1) * _GAP
         self._grid.setContentsMargins(
