@@ -25,6 +25,7 @@ _PITCH = re.compile(r"hz|freq|pitch|f0|value", re.IGNORECASE)
 _UNIT = re.compile(r"(?<![a-z])(ms|msec|millis\w*|s|sec\w*)(?![a-z])", re.IGNORECASE)
 _THOUSANDS = re.compile(r"^([1-9]\d?)([.,'\s])(\d{3}(?!\2)[.,]\d)")
 _DIGIT = re.compile(r"\d")
+_NO_LABEL = re.compile(r"#.*|\W*(nan|n/?a|inf|infinity|null|none|undefined|[\d.,]+)?\W*", re.IGNORECASE)
 
 
 def read_pitch(path: Path) -> tuple[Doubles, Floats]:
@@ -75,23 +76,28 @@ def _table_points(text: str) -> Doubles:
         0
     ]
     points: list[tuple[float, float]] = []
-    unit, timeless, headed = "", 0, False
+    unit, headed = "", False
+    timeless = total = 0  # the lines of frequencies without a time: unlabelled, and labelled
     for line, cells in _rows(lines, delimiter):
         if not points and (named := _named_columns(cells)):
             columns, unit = named, "".join(_UNIT.findall(cells[named[0]])[:1]).lower()
-            timeless, headed = 0, True
+            timeless, total, headed = 0, 0, True
             continue
         time_text, pitch_text = (cells[column] if column < len(cells) else "" for column in columns)
         time, pitch = read_number(time_text), read_number(pitch_text)
         if time is None and (not _DIGIT.search(time_text) or (pitch is None and not points)):
-            titled = not (headed or points) and time_text.strip()
-            timeless = line if pitch and not titled else timeless
+            if pitch and all(map(_NO_LABEL.fullmatch, [time_text, *cells[: min(columns)]])):
+                timeless = timeless or line
+            elif pitch and (headed or points):
+                total = line
             continue  # a title, an empty row or a total
-        if timeless:
-            raise ValueError(f"line {timeless} has a frequency but no time")
+        if timeless := timeless or total:  # a total closes the table
+            break
         if time is None or (pitch is None and _DIGIT.search(pitch_text)):
             raise ValueError(f"line {line} needs seconds and hertz, not {time_text!r} and {pitch_text!r}")
         points.append((time / 1000 if unit.startswith("m") else time, pitch or math.nan))
+    if timeless:
+        raise ValueError(f"line {timeless} has a frequency but no time")
     if not unit and len(points) > 1 and all(time.is_integer() for time, _ in points):
         raise ValueError("its times are whole numbers, so head the columns time_s or time_ms, and pitch_hz")
     return np.reshape(points, (-1, 2))
