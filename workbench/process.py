@@ -11,7 +11,7 @@ from contextlib import contextmanager
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
-def _reuse_freed_memory() -> None:
+def reuse_freed_memory() -> None:
     """Glibc would give each thread a heap that no other can use, and hand every freed array back to the
     system, which then has to clear its pages again for the next."""
     if platform.libc_ver()[0] == "glibc":
@@ -28,7 +28,7 @@ def _reuse_freed_memory() -> None:
 @contextmanager
 def own_process() -> Iterator[None]:
     """For a command that computes on every core."""
-    _reuse_freed_memory()
+    reuse_freed_memory()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the command's own threads fill the cores
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl+C
     gc.disable()  # while numba and scipy load, it costs a sixth of a short run

@@ -340,3 +340,21 @@ def test_help_loads_nothing_slow(command):
     loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert result.stdout.startswith("usage: speech-workbench")
     assert not loaded & {"numba", "scipy.fft", "PySide6", "av", "matplotlib"}
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3"])
+def test_a_broken_download_is_enhanced_with_a_warning(name, capsys):
+    make(f"in/{name}", samples=noisy_speech(4, RATE))
+    os.truncate(f"in/{name}", Path("in", name).stat().st_size // 2)
+    assert enhance("in -o out --quiet") == 0
+    assert f"Warning: in/{name} is cut off: the last 2." in capsys.readouterr().err
+    assert len(read("out/a.wav")) == pytest.approx(2 * RATE, rel=0.15)
+
+
+def test_a_wav_file_loads_only_what_it_needs():
+    make("a.wav")
+    script = "import sys, workbench.cli; workbench.cli.main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "enhance", "a.wav", "-o", "b.wav", "-m", "m-spu"]
+    loaded = subprocess.check_output(command, text=True).split()
+    assert Path("b.wav").exists()
+    assert not {"av", "soxr", "tqdm", "workbench.trace_files"}.intersection(loaded)

@@ -11,8 +11,8 @@ import soxr
 import workbench
 from tests.signals import noise, speech
 from workbench.cli import main
-from workbench.measures import MEASURES
-from workbench.measures.scoring import score
+from workbench.measures import MEASURES, evaluation
+from workbench.measures.scoring import score, score_tracks
 
 QUICK = "--measures", "snr,stoi"
 
@@ -127,3 +127,26 @@ def test_refusals(capsys, words, status, message):
 def test_help_needs_no_numpy():
     code = "import sys, workbench.cli.evaluate, workbench.cli.mix; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_file_that_fails_while_it_is_scored_leaves_the_others(tmp_path, monkeypatch, capsys):
+    soundfile.write(lost := tmp_path / "noisy/sp01_car_sn5.wav", noise(3, 8000), 8000, "PCM_16")
+
+    def shrinking(reference, tracks, *rest):
+        if reference.duration == 3:
+            lost.write_bytes(b"")
+        return score_tracks(reference, tracks, *rest)
+
+    monkeypatch.setattr(evaluation, "score_tracks", shrinking)
+    assert evaluate("-m", "m-spu", *QUICK, "--csv", "files.csv") == 1
+    assert "sp01_car_sn5.wav became shorter" in capsys.readouterr().err
+    assert len(table("files.csv")) == 5 * 2
+
+
+def test_skipping_more_than_there_is(capsys):
+    assert evaluate("-m", "m-spu", *QUICK, "--skip", "1e308") == 1
+    assert "no sound to score" in capsys.readouterr().err
+
+
+def test_two_tables_cannot_share_a_file(tmp_path):
+    assert evaluate("--csv", "a.csv", "--means", str(tmp_path / "a.csv")) == 2

@@ -85,3 +85,15 @@ def test_a_silent_file_fails_alone(capsys):
 def test_refusals(capsys, words, message):
     assert mix(words) == 2
     assert message in capsys.readouterr().err
+
+
+def test_an_input_is_known_by_any_of_its_names(capsys):
+    """As on a disk that ignores case."""
+    Path("other name.wav").hardlink_to("speech/a.wav")
+    assert main(["mix", "speech/a.wav", "-o", "other name.wav", "--overwrite"]) == 2
+    assert "replace the input" in capsys.readouterr().err
+
+
+def test_a_name_that_the_system_refuses_is_a_message(capsys):
+    assert mix(f"speech/a.wav -o {'x' * 300}.wav") == 1
+    assert "name too long" in capsys.readouterr().err

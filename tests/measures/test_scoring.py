@@ -12,7 +12,7 @@ from pystoi import stoi
 from tests.benchmarks.measures import OUR_OWN, PUBLISHED, read_pair
 from tests.signals import decibels, noise, noisy_speech, speech
 from workbench.audio.track import ArrayTrack
-from workbench.measures import BY_PESQ, MEASURES, WITHOUT_REFERENCE, pesq, scoring
+from workbench.measures import BY_PESQ, MEASURES, WITHOUT_REFERENCE, frames, pesq, scoring
 from workbench.measures.blind import level_changes
 from workbench.measures.scoring import score, score_tracks
 
@@ -101,6 +101,13 @@ def test_sections_change_little(monkeypatch):
     whole = values(*pair, 8000, OUR_OWN)
     monkeypatch.setattr(scoring, "SECTION_S", 2)
     assert values(*pair, 8000, OUR_OWN) == pytest.approx(whole, rel=0.05)
+
+
+def test_frames_are_the_same_in_whatever_stretches(monkeypatch):
+    whole = frames.frame_values(speech(), noisy_speech(), 16000)
+    monkeypatch.setattr(frames, "_STRETCH", 33)
+    for name, found in frames.frame_values(speech(), noisy_speech(), 16000).items():
+        np.testing.assert_allclose(found, whole[name], rtol=1e-4, atol=1e-4, err_msg=name)
 
 
 def test_threads_and_values_that_wait_on_the_disk_change_nothing(monkeypatch):

@@ -45,6 +45,7 @@ def enhance(
         for stretch in file.decode():
             done += len(stretch)
             advance(READING_SHARE * (done / file.track.frames))
+    advance(READING_SHARE)
     source = MonoTrack(file.track) if order.mono else file.track
     notes, reference, exports = file.warnings, None, Exports(order, job.target)
     if job.reference:

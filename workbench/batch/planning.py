@@ -3,7 +3,6 @@
 # ruff: noqa: PTH112, PTH113 (unlike Path's, these tests of os.path never raise)
 import itertools
 import os
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from workbench.audio.writing import format_of
 from workbench.batch.job import Job
 from workbench.batch.order import EXPORTS, Order
 from workbench.errors import UsageError, WorkbenchError
+from workbench.measures.pairing import Folder, folded, pair
 from workbench.methods import METHODS
 
 
@@ -43,7 +43,7 @@ def plan(order: Order) -> Plan:
         targets = {source: output / name for source, name in _output_names(names, order).items()}
     references = _references(order, list(targets))
     beside = [each for target in targets.values() for each in order.exports_beside(target).values()]
-    _protect(
+    protect(
         [*targets, *references.values(), Path(order.recipe.pitch_source or first)],
         [*targets.values(), *beside],
     )
@@ -122,8 +122,7 @@ def _output_names(names: dict[Path, Path], order: Order) -> dict[Path, Path]:
         stems = [name.stem] if name.suffix == suffix(name) else [name.stem, name.name]
         for stem in itertools.chain(stems, (f"{name.stem}-{number}" for number in itertools.count(2))):
             chosen[source] = name.with_name(stem + suffix(name))
-            # Many disks ignore case, and how an accent is encoded.
-            if (key := unicodedata.normalize("NFC", str(chosen[source])).casefold()) not in taken:
+            if (key := folded(str(chosen[source]))) not in taken:
                 taken.add(key)
                 break
     return {source: chosen[source] for source in names}
@@ -134,15 +133,14 @@ def _references(order: Order, sources: list[Path]) -> dict[Path, Path]:
         return {}
     if not os.path.isdir(order.reference):
         return dict.fromkeys(sources, order.reference)
-    from workbench.measures.pairing import Folder, pair
-
     clean = Folder(order.reference, list(recordings_in(order.reference)))
     roots = dict.fromkeys(each if os.path.isdir(each) else each.parent for each in order.inputs)
     noisy = (Folder(root, [each for each in sources if root in each.parents]) for root in roots)
     return {trial.noisy: trial.clean for folder in noisy for trial in pair(clean, folder, {}).trials}
 
 
-def _protect(inputs: list[Path], targets: list[Path]) -> None:
+def protect(inputs: list[Path], targets: list[Path]) -> None:
+    """Refuse to write over an input, by whatever name."""
     known = {_identity(each): each for each in inputs}
     for target in targets:
         if (identity := _identity(target)) and identity in known:

@@ -46,6 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`; Python would complain once more on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
+    except OSError as error:  # a name that cannot even be looked up, or a full disk behind standard output
+        print(f"{PROGRAM}: {error.filename or 'Cannot go on'}: {error.strerror or error}.", file=sys.stderr)
+        return FAILED
     return status
 
 

@@ -107,7 +107,7 @@ def _check(arguments: Namespace) -> None:
     """Before the work, not after it."""
     if not 0 <= arguments.skip < math.inf:
         raise UsageError(f"--skip must be 0 or more seconds, not {arguments.skip:g}.")
-    if arguments.csv and arguments.csv == arguments.means:
+    if arguments.csv and arguments.means and arguments.csv.resolve() == arguments.means.resolve():
         raise UsageError(f"--csv and --means cannot both be {arguments.csv}.")
     for option, suffixes in SUFFIXES.items():
         if path := getattr(arguments, option):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from workbench.cli import DONE, FAILED, PROGRAM
 from workbench.errors import UsageError, WorkbenchError
 from workbench.measures.mix_settings import LARGEST_SEED, LOSSLESS, NOISES, MixSettings, reference_beside
+from workbench.measures.pairing import folded
 from workbench.process import own_process
 
 if TYPE_CHECKING:
@@ -126,12 +127,12 @@ def _plan(inputs: list[Path], output: Path, conditions: list[MixSettings]) -> li
 
 
 def _protect(jobs: list[_Job], noise_files: list[Path], overwrite: bool) -> None:
-    inputs = {each.resolve() for each in (*noise_files, *(job.source for job in jobs))}
-    taken = set()
-    for target in (each for job in jobs for each in job.targets):
-        if target.resolve() in inputs:
-            raise UsageError(f"The output would replace the input {target}; choose another name.")
-        if (key := str(target).casefold()) in taken:
+    from workbench.batch.planning import protect
+
+    targets, taken = [each for job in jobs for each in job.targets], set()
+    protect([*noise_files, *(job.source for job in jobs)], targets)
+    for target in targets:
+        if (key := folded(str(target))) in taken:
             raise UsageError(f"Two inputs or noises have one name, and would both be written to {target}.")
         if target.exists() and not overwrite:
             raise WorkbenchError(f"{target} exists already; --overwrite replaces it.")

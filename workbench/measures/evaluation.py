@@ -65,12 +65,17 @@ class Evaluation:
         outcome = Outcome(trial)
         try:
             check()
-            file = load(trial.noisy, in_place=True)
-            outcome.warnings += [(each, trial.noisy) for each in file.warnings]
-            clean = self._partner(trial.clean, file.track, outcome)
+            self._score(outcome, threads, check)
         except WorkbenchError as error:
             outcome.problems.append(str(error))
-            return outcome
+            outcome.scores.clear()
+        return outcome
+
+    def _score(self, outcome: Outcome, threads: int, check: Callable[..., None]) -> None:
+        trial = outcome.trial
+        file = load(trial.noisy, in_place=True)
+        outcome.warnings += [(each, trial.noisy) for each in file.warnings]
+        clean = self._partner(trial.clean, file.track, outcome)
         tracks: dict[str, Track] = {NOISY: file.track}
         for label in (*self.recipes, *trial.processed):
             try:
@@ -84,10 +89,14 @@ class Evaluation:
                 outcome.problems.append(f"{label} on {trial.noisy}: {error}")
                 outcome.scores[label] = dict.fromkeys(self.names, Score(reason=str(error)))
         scores = score_tracks(
-            clean, list(tracks.values()), self.names, round(self.skip_s * clean.rate), check, threads
+            clean,
+            list(tracks.values()),
+            self.names,
+            round(min(self.skip_s, clean.duration) * clean.rate),
+            check,
+            threads,
         )
         outcome.scores = dict(zip(tracks, scores, strict=True)) | outcome.scores
-        return outcome
 
     def _partner(self, path: Path, noisy: Track, outcome: Outcome) -> Track:
         track, late_s, warnings = self.conform(path, noisy)

@@ -18,6 +18,7 @@ SNR_LIMITS_DB = -10.0, 35.0
 IS_LIMIT = 100.0
 SILENT = 1e-12  # a frame this far under the loudest in power is digital silence
 _BATCH = 256  # frames, so that their spectra stay in the cache
+_STRETCH = 8 * _BATCH  # frames that are compared at once
 _ENVELOPE_BINS = 129
 _TINY = 1e-30
 # Klatt's critical bands (1982). Each centre lies one width above the last.
@@ -33,20 +34,14 @@ Models = tuple[Floats | Doubles, Floats | Doubles]  # AR polynomials, (frames, o
 
 
 class _Analysis:
-    """What the measures need of one channel, a row per frame."""
+    """What the measures need of a stretch of one channel, a row per frame."""
 
     def __init__(self, samples: Floats, rate: int) -> None:
-        order = 10 if rate < 10_000 else 16
-        size = 1 << (2 * round(FRAME_S * rate) - 1).bit_length()
-        filters = _critical_bands(rate, size)
-        samples = np.ascontiguousarray(samples, np.float32)
-        self.window, self.hop = window, hop = (
-            np.hanning(round(FRAME_S * rate) + 2)[1:-1],
-            int(FRAME_S * rate / 4),
-        )
-        frames = max(0, (len(samples) - len(window)) // hop)  # Loizou leaves out the last
+        order, (window, hop) = 10 if rate < 10_000 else 16, _framing(rate)
+        size = 1 << (2 * len(window) - 1).bit_length()
+        filters, frames = _critical_bands(rate, size), _count(samples, rate)
         self.lags = np.empty((frames, order + 1))
-        self.band_shares, band_powers = np.empty((2, frames, len(_WIDTHS_HZ)))
+        self.band_shares, band_powers = (np.empty((frames, len(_WIDTHS_HZ))) for _ in range(2))
         windowed, padded = np.empty((_BATCH, len(window))), np.zeros((_BATCH, size), np.float32)
         for rows in _batches(frames):
             count = rows.stop - rows.start
@@ -59,24 +54,30 @@ class _Analysis:
             self.band_shares[rows] = magnitudes[:, : len(filters)] @ filters / totals
         self.models = lpc.levinson(self.lags)
         self.band_db = 10 * np.log10(np.maximum(band_powers, 1e-10))
-        self.slope_weights = _slope_weights(self.band_db)
 
 
 class Reference:
     """One channel of clean speech, analysed once for all that is compared with it."""
 
     def __init__(self, samples: Floats, rate: int) -> None:
-        self._samples, self._rate, self._analysis = samples, rate, _Analysis(samples, rate)
-        powers = self._analysis.lags[:, 0] / np.square(self._analysis.window).sum()
+        self._rate, self._stretches = rate, _stretches(samples, rate)
+        self._analyses = [_Analysis(each, rate) for each in self._stretches]
+        powers = (
+            np.concatenate([each.lags[:, 0] for each in self._analyses]) / np.square(_framing(rate)[0]).sum()
+        )
         self._sounding = powers > SILENT * powers.max(initial=0)
         self._active = _active(powers, samples, rate)
-        self._band_weights = self._analysis.band_shares**0.2 + _TINY
 
-    def compare(self, samples: Floats) -> dict[str, Doubles]:
+    def compare(self, processed: Floats) -> dict[str, Doubles]:
         """Each measure's value in each frame: NaN where the reference is digital silence, and for SDn and
         SDu wherever it is not active. The LLR is not yet limited."""
-        clean, processed = self._analysis, _Analysis(samples, self._rate)
-        error_energy = _energies(self._samples - samples, clean.window, clean.hop, len(clean.lags))
+        parts = [self._compare(*each) for each in enumerate(_stretches(processed, self._rate))]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _compare(self, stretch: int, samples: Floats) -> dict[str, Doubles]:
+        clean, processed = self._analyses[stretch], _Analysis(samples, self._rate)
+        rows = slice(stretch * _STRETCH, (stretch + 1) * _STRETCH)
+        error_energy = _energies(self._stretches[stretch] - samples, *_framing(self._rate), len(clean.lags))
         own_error, gain = (np.maximum(each.models[1], _TINY) for each in (clean, processed))
         crossed_error = np.maximum(_prediction_error(processed.models[0], clean.lags), own_error)
         band_errors = np.maximum(np.square(clean.band_shares - processed.band_shares), np.finfo(float).eps)
@@ -84,15 +85,17 @@ class Reference:
         slope_errors = np.square(np.diff(clean.band_db - processed.band_db))
         values = {
             "seg_snr": _ratio_db(clean.lags[:, 0], error_energy).clip(*SNR_LIMITS_DB),
-            "fw_seg_snr": _weighted_means(band_snr, self._band_weights).clip(*SNR_LIMITS_DB),
+            "fw_seg_snr": _weighted_means(band_snr, clean.band_shares**0.2 + _TINY).clip(*SNR_LIMITS_DB),
             "llr": np.log(crossed_error / own_error),
             "is": np.minimum(crossed_error / gain + np.log(gain / own_error) - 1, IS_LIMIT),
-            "wss": _weighted_means(slope_errors, clean.slope_weights + processed.slope_weights),
+            "wss": _weighted_means(
+                slope_errors, _slope_weights(clean.band_db) + _slope_weights(processed.band_db)
+            ),
         }
-        distortions, active = np.full((2, len(gain)), np.nan), self._active
+        distortions, active = np.full((2, len(gain)), np.nan), self._active[rows]
         models = ((each.models[0][active], each.models[1][active]) for each in (clean, processed))
         distortions[:, active] = spectral_distortion(*models)
-        values = {name: np.where(self._sounding, each, np.nan) for name, each in values.items()}
+        values = {name: np.where(self._sounding[rows], each, np.nan) for name, each in values.items()}
         return values | {"sdn": distortions[0], "sdu": distortions[1]}
 
 
@@ -131,6 +134,24 @@ def _centred_frames(samples: Floats, framing: Framing) -> Doubles:
     padded = np.pad(samples.astype(float), (framing.length // 2, framing.length + framing.hop), "reflect")
     frames = sliding_window_view(padded, framing.length)[:: framing.hop]
     return frames[: framing.count(len(samples))] * framing.window
+
+
+def _framing(rate: int) -> tuple[Doubles, int]:
+    """The window, and the hop for 75 % overlap."""
+    return np.hanning(round(FRAME_S * rate) + 2)[1:-1], int(FRAME_S * rate / 4)
+
+
+def _count(samples: Floats, rate: int) -> int:
+    """Loizou leaves out the last frame."""
+    window, hop = _framing(rate)
+    return max(0, (len(samples) - len(window)) // hop)
+
+
+def _stretches(samples: Floats, rate: int) -> list[Floats]:
+    """At least one, each with the samples of `_STRETCH` frames."""
+    samples, (window, hop) = np.ascontiguousarray(samples, np.float32), _framing(rate)
+    firsts = range(0, max(1, _count(samples, rate)), _STRETCH)
+    return [samples[first * hop : (first + _STRETCH) * hop + len(window)] for first in firsts]
 
 
 def _batches(count: int) -> Iterator[slice]:

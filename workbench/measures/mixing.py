@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.arrays import Floats
 from workbench.audio.reading import load
-from workbench.audio.track import ArrayTrack, MixedTrack, Track, ahead, stored
+from workbench.audio.track import ArrayTrack, MixedTrack, StoredTrack, Track, ahead, stored
 from workbench.audio.writing import write
 from workbench.dsp.level import HIGHEST_PEAK, streamed_level_db
 from workbench.dsp.pitch_track import PitchTrack
@@ -67,7 +67,7 @@ def mix_at_each_snr(
         nonlocal done
         for chunk in ahead(chunks):
             done += len(chunk)
-            progress(min(1, done / ((3 + 2 * telephone + len(conditions)) * frames)))
+            progress(min(1, done / ((2 + 2 * telephone + len(conditions)) * frames)))
             yield chunk
 
     heard, warnings = speech, []
@@ -88,8 +88,11 @@ def mix_at_each_snr(
     if telephone:
         chunks = noises.in_telephone_band(stored(counted(chunks), rate, channels), frames)
     clean = Excerpts(heard, [(-lead, speech.frames)])
-    noise = Excerpts(stored(counted(chunks), rate, channels), [(0, frames)])
-    energy = sum(np.square(chunk, dtype=float).sum() for chunk in counted(noise.chunks(lead, size=CHUNK)))
+    noise, energy = StoredTrack(rate, channels, 0), 0.0
+    for chunk in counted(chunks):
+        kept = chunk[: frames - noise.frames]
+        energy += np.square(kept[max(0, lead - noise.frames) :], dtype=float).sum()
+        noise.write(noise.frames, kept)
     if not energy:
         raise WorkbenchError(f"{settings.noise} is silent in the stretch that the seed chose.")
 

@@ -87,12 +87,12 @@ def _match(folder: Folder, partners: Folder, kind: str) -> tuple[dict[Path, _Mat
     """Each file's partner, and for the rest a sentence that says why there is none."""
     by_stem = defaultdict(list)
     for path in partners.files:
-        by_stem[_folded(path.stem)].append(path)
+        by_stem[folded(path.stem)].append(path)
     matches, strays = {}, {}
     for path in folder.files:
         stem, folders = path.stem, path.relative_to(folder.path).parts[:-1]
         for cut in [len(stem), *reversed([each.start() for each in re.finditer(r"[-_. ]", stem)])]:
-            if candidates := [each for each in by_stem.get(_folded(stem[:cut]), ()) if each != path]:
+            if candidates := [each for each in by_stem.get(folded(stem[:cut]), ()) if each != path]:
                 break
         else:
             strays[path] = f"{path} has no {kind} partner in {partners.path}."
@@ -110,8 +110,8 @@ def _match(folder: Folder, partners: Folder, kind: str) -> tuple[dict[Path, _Mat
 
 def _shared(ours: Sequence[str], theirs: Sequence[str]) -> set[int]:
     """The places of our folders that are theirs too."""
-    known = set(map(_folded, theirs))
-    return {index for index, name in enumerate(ours) if _folded(name) in known}
+    known = set(map(folded, theirs))
+    return {index for index, name in enumerate(ours) if folded(name) in known}
 
 
 def _condition(match: _Match) -> str:
@@ -128,5 +128,6 @@ def _natural(condition: str) -> tuple[str, float]:
     return noise_and_snr(condition) or (condition, 0.0)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """Many disks ignore case, and how an accent is encoded."""
     return unicodedata.normalize("NFC", name).casefold()
