@@ -111,9 +111,10 @@ def test_memory_is_bounded_and_what_was_asked_for_stays(recording, monkeypatch):
 def test_a_long_recordings_traces_are_the_same_from_disk(recording, monkeypatch, method, trace):
     in_memory = method_pane(recording, method).result
     monkeypatch.setattr("workbench.project.result.MOST_BLOCKS_IN_MEMORY", 2)
-    on_disk, times = method_pane(recording, method).result, in_memory.frame_times(0, 4)
+    on_disk = method_pane(recording, method).result
     assert not on_disk.pieces[1].traces[1][trace].flags.writeable
-    np.testing.assert_array_equal(on_disk.trace(trace, 1, times), in_memory.trace(trace, 1, times))
+    for times in (in_memory.frame_times(0, 4, most) for most in (None, 50, 10)):
+        np.testing.assert_array_equal(on_disk.trace(trace, 1, times), in_memory.trace(trace, 1, times))
 
 
 def test_a_difference_is_exact_where_it_is_heard_and_zero_where_it_is_not(recording):

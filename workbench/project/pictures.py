@@ -9,7 +9,7 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.audio.track import Track
 from workbench.dsp.fastmath import TINY
-from workbench.dsp.framing import Framing, dft_size, power
+from workbench.dsp.framing import Framing, dft_size
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Picture(ABC):
 class Spectrogram(Picture):
     """The level of a track's samples. Zoomed out, a column is its loudest frame, so no click fades."""
 
-    _SAMPLES_AT_ONCE = 1 << 18
+    _SAMPLES_AT_ONCE = 1 << 17  # they stay in the processor's cache
 
     def __init__(self, track: Track, channel: int, window_ms: float) -> None:
         finest_step = max(1, round(track.rate * window_ms / 32_000))
@@ -76,4 +76,4 @@ class Spectrogram(Picture):
     def _powers(self, framing: Framing, start: int, frames: int) -> Floats:
         lead = self._length // 2 // framing.hop  # frames that see the mirrored ends, and are dropped
         samples = self.track.read(start - lead * framing.hop, start + (frames + lead) * framing.hop)
-        return power(framing.analyse(samples[:, self._channel]))[lead : lead + frames]
+        return framing.powers(samples[:, self._channel])[lead : lead + frames]

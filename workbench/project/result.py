@@ -12,6 +12,7 @@ from workbench.audio.track import MixedTrack, StoredTrack, Track
 from workbench.engine import CORES, Piece, Run
 
 MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's are hundreds of megabytes
+_THINNING = 16  # but every such row stays in memory too: paging in rows from all over takes too long to paint
 
 
 class Result:
@@ -23,6 +24,7 @@ class Result:
         self.pieces: list[Piece] = []  # in time order, without their audio
         self.highest_pitch = 0.0
         self._tables: dict[tuple[str, int], tuple[StoredTrack, NDArray[Any]]] = {}  # by trace and channel
+        self._thinned: dict[tuple[str, int], NDArray[Any]] = {}
 
     def fill(self, threads: int = CORES, focus: Callable[[], int] = lambda: 0) -> Iterator[float]:
         """Do the work, yielding the progress."""
@@ -44,8 +46,12 @@ class Result:
                 if (name, channel) not in self._tables:
                     made = StoredTrack(1, words.shape[1], framing.count(self.run.source.frames))
                     self._tables[name, channel] = made, made.mapped().view(rows.dtype)
+                    shape = made.frames // _THINNING + 1, rows.shape[1]
+                    self._thinned[name, channel] = np.zeros(shape, rows.dtype)
                 file, table = self._tables[name, channel]
                 file.write(first, words)
+                few = rows[-first % _THINNING :: _THINNING]
+                self._thinned[name, channel][-(-first // _THINNING) :][: len(few)] = few
                 traces[name] = table[first : first + len(rows)]
             else:
                 traces[name] = rows.copy()  # a view would keep all of its block's array
@@ -66,6 +72,7 @@ class Result:
         hop_s = self.run.framing.hop_s
         first, last = max(0, int(start_s / hop_s)), int(stop_s / hop_s) + 2
         stride = max(1, (last - first) // most) if most else 1
+        stride += -stride % _THINNING if stride > _THINNING else 0
         return np.arange(first - first % stride, last + stride - 1, stride) * hop_s
 
     def trace(self, name: str, channel: int, times: Doubles) -> NDArray[Any]:
@@ -74,9 +81,12 @@ class Result:
         example = pieces[0].traces[channel][name]
         rows = np.full((len(times), *example.shape[1:]), np.nan, np.result_type(example, np.float32))
         frames = np.rint(times / self.run.framing.hop_s).astype(int)
+        thinned = None if (frames % _THINNING).any() else self._thinned.get((name, channel))
         for piece in pieces:
             first = piece.start // hop
             left, right = frames.searchsorted([first, first + len(piece.times)])
-            if left < right:
+            if left < right and thinned is not None:
+                rows[left:right] = thinned[frames[left:right] // _THINNING]
+            elif left < right:
                 rows[left:right] = piece.traces[channel][name][frames[left:right] - first]
         return rows

@@ -85,7 +85,8 @@ def _paint_harmonics(painter: QPainter, scene: Scene) -> None:
     columns = np.flatnonzero(f0 > 0)
     if not len(columns):
         return
-    means, typical = result.trace("harmonics", channel, times[columns]), f0[columns].mean()
+    nearest = np.interp(times[columns], frames, np.arange(len(frames))).round().astype(int)
+    means, typical = result.trace("harmonics", channel, frames[nearest]), f0[columns].mean()
     orders = np.arange(1, means.shape[1] + 1)
     apart = canvas.y(typical * orders) - canvas.y(typical * (orders + 1))
     drawn = orders % 2 ** np.ceil(np.log2(np.maximum(1, _CLOSEST_HARMONICS_PX / apart))) == 0
