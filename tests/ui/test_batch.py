@@ -73,6 +73,17 @@ def test_a_folder_with_the_settings_of_a_pane(user, folder, monkeypatch):
     assert user.recording.path == output
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("~draft", "~draft"), ("~/draft", "home/draft")])
+def test_a_typed_output_folder(user, folder, tmp_path, monkeypatch, typed, meant):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    dialog = open_dialog(user)
+    dialog.form.add([folder])
+    dialog.form.output.setText(typed)
+    press(dialog, "Start")
+    user.settle()
+    assert (tmp_path / meant / "day 1" / "a.wav").is_file()
+
+
 def test_stop_and_continue(empty, folder, monkeypatch):
     dialog = open_dialog(empty)
     data = QMimeData()

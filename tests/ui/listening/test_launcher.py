@@ -132,6 +132,14 @@ def test_the_dialog_says_what_is_wrong_and_stays_open(user, tmp_path):
     assert (tmp_path / "talk.wav").exists()
 
 
+def test_a_typed_folder_may_begin_with_a_tilde(user, tmp_path):
+    dialog = set_up(user, ABX, {"Noisy", "M-SPU"})
+    dialog.folder.setText("~draft")
+    dialog.start.click()
+    enter(user)
+    assert any((tmp_path / "~draft").iterdir())
+
+
 def test_a_selection_too_short_to_judge_gets_a_message(user):
     user.window.view.select((0.5, 0.6))
     user.key(Key.Key_T)
