@@ -100,8 +100,9 @@ def features(path, began):
 
     from tests.benchmarks.recordings import clean_partner
     from workbench.ui import dialogs
+    from workbench.ui.app import warm_up
 
-    bench, figures, beats = Bench(), {}, []
+    bench, figures, beats = Bench(warm=False), {}, []
     window, heart = bench.window, QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
@@ -111,19 +112,20 @@ def features(path, began):
         beats[:] = [time.perf_counter()]
         act()
         bench.until(done)
+        seconds = time.perf_counter() - beats[0]
+        bench.wait(0.05)  # for what is still to be painted
         beats.append(time.perf_counter())
         stall = max(later - earlier for earlier, later in pairwise(beats))
-        figures[name] = f"{beats[-1] - beats[0]:.2f} s ({1000 * stall:.0f} ms)"
+        figures[name] = f"{seconds:.2f} s ({1000 * stall:.0f} ms)"
 
     def accept(command):
-        bench.command(command)
-        bench.wait(0.05)
-        bench.until(bench.idle)
+        step(f"{command}: its dialog", lambda: bench.command(command))
         step(command, bench.application.activeModalWidget().accept)
 
     def dock(title):
         window.dock(title).toggleViewAction().trigger()
 
+    step("Load the kernels", lambda: warm_up(window), lambda: beats[-1] > beats[0] + 0.3 and bench.idle())
     step("Open, to the first spectrogram", lambda: window.open(path), lambda: bench.drawn(1))
     step("then the part in view in all four panes", done=bench.drawn)
     step("then all three methods to the end")

@@ -1,10 +1,13 @@
 """The settings panel, under the user's hands."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
-from tests.ui.driver import LEFT_BUTTON
+from tests.ui.driver import LEFT_BUTTON, NO_KEY
 from workbench.methods import METHODS
+from workbench.methods.recipe import Recipe
 
 
 @pytest.fixture
@@ -78,3 +81,41 @@ def test_nothing_is_cut_off_at_the_panels_edge(user, panel):
         panel.method.edited.emit(method)
         user.qtbot.wait(20)
         assert panel.widget().width() <= panel.viewport().width(), method
+
+
+def test_changed_settings_outlast_the_papers_preset(user, panel):
+    pane = user.pane("M-SD")
+    panel.form.fields["beta"].setValue(0.5)
+    panel.strength.setValue(9)
+    tuned = pane.recipe
+    panel.paper.click()
+    assert pane.recipe == Recipe.of("m-sd", paper=True).changed(beta=0.5, max_reduction_db=9)
+    panel.paper.click()
+    assert pane.recipe == tuned
+
+
+@pytest.mark.parametrize("change", ["paper", "reset", "method"])
+def test_undo_and_redo_lose_no_settings(user, panel, change):
+    pane = user.pane("M-SD")
+    panel.strength.setValue(9)
+    before = pane.recipe
+    panel.method.edited.emit("em") if change == "method" else getattr(panel, change).click()
+    panel.strength.setValue(30)
+    after = pane.recipe
+    user.command("Undo")
+    assert pane.recipe == before and not panel.paper.isChecked() and panel.strength.value() == 9
+    user.command("Redo")
+    assert pane.recipe == after
+
+
+def test_the_wheel_changes_only_a_field_that_has_the_focus(user, panel):
+    pane = user.pane("M-SD")
+    for field in (panel.strength, panel.form.fields["beta"], panel.method):
+        for focused in (False, True):
+            before = pane.recipe
+            field.setFocus() if focused else field.clearFocus()
+            still = Qt.MouseButton.NoButton, NO_KEY, Qt.ScrollPhase.NoScrollPhase, False
+            QApplication.sendEvent(
+                field, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *still)
+            )
+            assert (pane.recipe != before) == focused

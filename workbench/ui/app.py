@@ -1,52 +1,69 @@
 """Starts the window."""
 
-import ctypes
 import gc
 import os
-import platform
 import signal
 import sys
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from workbench.process import reuse_freed_memory
+
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
-_WANTED_LATER = ("ui.scores", "ui.inspector.panel", "ui.figure_dialog", "audio.decoding")
+_WANTED_LATER = (
+    *("workbench.audio.decoding", "scipy.fft", "scipy.ndimage"),
+    *("workbench.ui.scores", "workbench.ui.inspector.panel", "workbench.ui.figure_dialog"),
+)
 
 
 def application() -> QApplication:
     """The one application object, ready for windows whose workers run Python."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores
-    if platform.libc_ver()[0] == "glibc":  # M_ARENA_MAX: or each worker's heap hoards a block's freed arrays
-        ctypes.CDLL(None).mallopt(-8, 1)
+    reuse_freed_memory()
     made = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(made, QApplication)
     made.setApplicationName("speech-workbench")
     made.setDesktopFileName("speech-workbench")
     sys.setswitchinterval(0.001)  # a worker that imports or compiles must not hold up the window or the sound
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _collector()
+    return made
+
+
+@cache
+def _collector() -> Any:
+    """Collects garbage in the GUI thread alone: a widget that a worker's collection frees crashes."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    made.setProperty("collector", GarbageCollector(0.5))  # a widget that a worker's collection frees crashes
-    return made
+    return GarbageCollector(0.5)
 
 
 def warm_up(window: "MainWindow") -> None:
     """Load the kernels, or compile them after an install, while the user looks for a file."""
+    collector = _collector().timer
+    collector.stop()  # going through all that is imported would take a tenth of a second
+
+    def collect_again() -> None:
+        if not collector.isActive():
+            gc.freeze()  # which keeps every later collection short
+            collector.start()
 
     def start() -> None:
         window.rehearse()
         load = partial(_load, window.preferences.display.colours)
-        window.workers.stream("warm up", load, done=gc.freeze)  # which keeps every later collection short
+        window.workers.stream("warm up", load, done=collect_again)
 
     QTimer.singleShot(100, window, start)
+    QTimer.singleShot(5000, collect_again)  # compiling takes longer, and leaves much garbage
 
 
 def _load(colours: str) -> Iterator[None]:
@@ -60,12 +77,12 @@ def _load(colours: str) -> Iterator[None]:
 
     colour_map(colours)
     raster.prepare()
-    noise = np.random.default_rng(0).standard_normal(4000, np.float32)
-    for method in (*PAPERS_METHODS, "auto"):
-        run_on_samples(noise, 8000, Recipe.of(method))
+    noise = np.random.default_rng(0).standard_normal(24000, np.float32)
+    for method, rate in product((*PAPERS_METHODS, "auto"), (8000, 48000)):  # a high band has its own kernels
+        run_on_samples(noise[: rate // 2], rate, Recipe.of(method))
         yield
     for module in _WANTED_LATER:
-        import_module(f"workbench.{module}")
+        import_module(module)
         yield
 
 

@@ -49,7 +49,7 @@ def install(window: "MainWindow") -> None:
             return
         # Another method's preset gets a pane of its own, so that no tuned settings are lost.
         if has_method() and tuned().recipe.method == recipe.method:
-            session.set_recipe(tuned(), recipe)
+            window.history.set_recipe(tuned(), recipe, "loading the preset")
         elif session.add_pane(pane := MethodPane(recipe)):
             window.view.choose(pane)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from workbench.audio.track import Track
-from workbench.engine import CORES
+from workbench.engine import BLOCK_S, CORES
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import Recording
 from workbench.project.result import Result
@@ -16,7 +16,7 @@ from workbench.ui.workers import Workers, stop_if_cancelled
 if TYPE_CHECKING:
     from workbench.ui.session import Session
 
-_HUSH_S = 0.1
+_HUSH_S, _NAP_S = 0.1, 0.02
 _AHEAD_S = 5.0  # beyond the view, so that playback can turn the page
 CANCELLED = "Cancelled. Press F5 to run it again."
 
@@ -31,6 +31,15 @@ class Supply:
 
     def decode(self, recording: Recording) -> None:
         claimed_view = recording.opening_view()
+
+        def work() -> Iterator[None]:
+            for _ in recording.decode():
+                yield
+                start, stop = recording.view.time
+                ahead = recording.frames((start, stop + 2 * BLOCK_S))
+                while self._hushed and not recording.track.missing(*ahead):
+                    time.sleep(_NAP_S)
+                    stop_if_cancelled()
 
         def decoded() -> None:
             recording.decoded = True
@@ -47,7 +56,7 @@ class Supply:
             self._workers.failed.emit(problem)
 
         grown = lambda _: self._session.sound_changed.emit(recording.noisy)  # noqa: E731
-        self._workers.stream(recording, recording.decode, grown, decoded, failed, pace_s=0.15)
+        self._workers.stream(recording, work, grown, decoded, failed, pace_s=0.15)
 
     def cancel(self) -> None:
         for path in self._workers.writing:
@@ -61,8 +70,12 @@ class Supply:
                     self._fail(pane, CANCELLED)
 
     def hush(self) -> None:
-        """The view is moving, and needs the cores: blocks that are out of view wait a moment."""
+        """The view is moving, and needs the cores: work on what is out of view waits a moment."""
         self._hushed_until = time.monotonic() + _HUSH_S
+
+    @property
+    def _hushed(self) -> bool:
+        return time.monotonic() < self._hushed_until
 
     def activity(self) -> tuple[str, float | None] | None:
         """What is being worked on, and how far it is, if that is known."""
@@ -111,12 +124,12 @@ class Supply:
             """What is in view, once it is decoded. The rest gives way to decoding, and to a moving view."""
             if result.audio.missing(*in_view()):
                 return not recording.track.missing(*in_view())
-            return recording.decoded and time.monotonic() > self._hushed_until
+            return recording.decoded and not self._hushed
 
         def wait(result: Result) -> None:
             while result.progress < 1 and not due(result):
                 stop_if_cancelled()
-                time.sleep(0.02)
+                time.sleep(_NAP_S)
 
         def work() -> Iterator[Result]:
             result = recording.start(recipe)

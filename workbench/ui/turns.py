@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from workbench.engine import CORES
 from workbench.ui.workers import stop_if_cancelled
 
-_PATIENCE_S = 0.25  # of urgent work, behind a step that takes long, such as compiling
+_PATIENCE_S = 0.25  # urgent work does not wait for a step that has taken longer, as compiling does
 _BREATH_S = 0.01  # for urgent work to come back with its next step
 
 _changed = threading.Condition()
 _tickets = itertools.count()
 _waiting: set[tuple[bool, int]] = set()
-_running: set[tuple[bool, int]] = set()
+_running: dict[tuple[bool, int], float] = {}  # since when
 _urgent_ended = 0.0
 
 
@@ -25,13 +25,12 @@ _urgent_ended = 0.0
 def turn(urgent: bool = False) -> Iterator[None]:
     """Wait for a core: urgent work first, and otherwise in the order of asking."""
     global _urgent_ended
-    ticket, asked = (not urgent, next(_tickets)), time.monotonic()
+    ticket = not urgent, next(_tickets)
 
     def due() -> bool:
-        free = len(_running) < CORES and ticket == min(_waiting)
-        if urgent:
-            return free or time.monotonic() > asked + _PATIENCE_S
-        return free and time.monotonic() > _urgent_ended + _BREATH_S
+        now = time.monotonic()
+        busy = sum(not urgent or now < since + _PATIENCE_S for since in _running.values())
+        return busy < CORES and ticket == min(_waiting) and (urgent or now > _urgent_ended + _BREATH_S)
 
     try:
         with _changed:
@@ -39,14 +38,14 @@ def turn(urgent: bool = False) -> Iterator[None]:
             while not _changed.wait_for(due, 2 * _BREATH_S):
                 stop_if_cancelled()
             _waiting.remove(ticket)
-            _running.add(ticket)
+            _running[ticket] = time.monotonic()
             _changed.notify_all()
         stop_if_cancelled()
         yield
     finally:
         with _changed:
             _waiting.discard(ticket)
-            _running.discard(ticket)
+            _running.pop(ticket, None)
             _urgent_ended = time.monotonic() if urgent else _urgent_ended
             _changed.notify_all()
 

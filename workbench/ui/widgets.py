@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QProgressBar, QPushButton, QWidget
 
@@ -91,26 +91,6 @@ class Progress(QProgressBar):
         self.setMaximum(0 if share is None else 1000)
         self.setValue(round(1000 * (share or 0)))
         self.setUpdatesEnabled(True)
-
-
-class PaintLater(QObject):
-    """Holds a window's next paint back until waiting input has been answered.
-
-    Laying the panes out and painting them afresh take too long for one go."""
-
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self._window = window
-        window.installEventFilter(self)
-        QTimer.singleShot(1, self, self._release)  # 0 would go ahead of the input
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return event.type() == QEvent.Type.UpdateRequest
-
-    def _release(self) -> None:
-        self._window.removeEventFilter(self)
-        QCoreApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest), -1)
-        self.deleteLater()
 
 
 def clock(seconds: float, decimals: int = 3) -> str:

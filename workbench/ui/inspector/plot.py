@@ -29,7 +29,7 @@ class ChartPlot(QWidget):
 
     @property
     def _area(self) -> QRectF:
-        return QRectF(self.rect().adjusted(round(3.7 * self._line), _TOP, -_RIGHT, -2 * self._line - 8))
+        return QRectF(self.rect().adjusted(round(4.2 * self._line), _TOP, -_RIGHT, -2 * self._line - 11))
 
     @property
     def ranges(self) -> tuple[Range, Range]:

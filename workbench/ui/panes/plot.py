@@ -119,15 +119,20 @@ class Plot(QWidget):
         self._broken = True
         self._context.workers.failed.emit(problem)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._shown:
-            return
+    def draw(self) -> None:
+        """Bring the pixmap up to date."""
         scene = self.scene
         axes = replace(scene.canvas, time=(0, 1)), scene.pitch_axis, colours()
         if axes != self._axes:
             self._axes, self._pixmap, self._painted = axes, self._paint_axes(scene), False
         if not self._painted:
             self._paint_picture(scene)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._shown:
+            return
+        self.draw()
+        scene = self.scene
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._pixmap)
             painter.translate(ORIGIN)

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.project.pane import Pane
 from workbench.ui.panes.context import Context
+from workbench.ui.panes.pacing import Pacer
 from workbench.ui.panes.pane_view import PaneView
 from workbench.ui.panes.rulers import ColourBar, Overview, TimeAxis
-from workbench.ui.widgets import PaintLater
 
 _TOP, _GAP = 4, 3
 
@@ -27,6 +27,7 @@ class Stack(QWidget):
         self._grid.setVerticalSpacing(_GAP)
         self._arranged: tuple[list[Pane], int] | None = None
         self._drawn: object = None
+        self._pacer = Pacer(self, self._draw)
         session, view = context.session, context.view
         for signal in (session.current_changed, session.panes_changed, context.preferences.display_changed):
             signal.connect(self._rebuild)
@@ -76,6 +77,11 @@ class Stack(QWidget):
             ruler.update()
         for each in self.views.values():
             each.plot.refresh()
+
+    def _draw(self) -> None:
+        for each in self.views.values():
+            if each.isVisible():
+                each.plot.draw()
 
     def _rebuild(self) -> None:
         recording = self.context.session.current
@@ -139,7 +145,7 @@ class Stack(QWidget):
 
     def _even_out(self) -> None:
         """Spare pixels go to the margins, so that all panes have exactly one size."""
-        PaintLater(self.window())
+        self._pacer.laid_out()
         rows = max(1, sum(map(self._grid.rowStretch, range(self._grid.rowCount()))))
         fixed = _TOP + self.overview.height() + self._axes[0].height() + (rows + 1) * _GAP
         self._grid.setContentsMargins(
