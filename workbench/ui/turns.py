@@ -18,19 +18,24 @@ _changed = threading.Condition()
 _tickets = itertools.count()
 _waiting: set[tuple[bool, int]] = set()
 _running: dict[tuple[bool, int], float] = {}  # since when
-_urgent_ended = 0.0
+_quiet_until = 0.0
+
+
+def make_way(seconds: float) -> None:
+    """Only urgent work starts for that long."""
+    global _quiet_until
+    _quiet_until = max(_quiet_until, time.monotonic() + seconds)
 
 
 @contextmanager
 def turn(urgent: bool = False) -> Iterator[None]:
     """Wait for a core: urgent work first, and otherwise in the order of asking."""
-    global _urgent_ended
     ticket = not urgent, next(_tickets)
 
     def due() -> bool:
         now = time.monotonic()
         busy = sum(not urgent or now < since + _PATIENCE_S for since in _running.values())
-        return busy < CORES and ticket == min(_waiting) and (urgent or now > _urgent_ended + _BREATH_S)
+        return busy < CORES and ticket == min(_waiting) and (urgent or now > _quiet_until)
 
     try:
         with _changed:
@@ -46,7 +51,8 @@ def turn(urgent: bool = False) -> Iterator[None]:
         with _changed:
             _waiting.discard(ticket)
             _running.pop(ticket, None)
-            _urgent_ended = time.monotonic() if urgent else _urgent_ended
+            if urgent:
+                make_way(_BREATH_S)
             _changed.notify_all()
 
 

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from workbench.ui.turns import make_way
+
+_STEP_S = 0.05  # the longest that one should take
 _MOST_STEPS = 4  # or a drag could put the paint off for good
 
 
@@ -19,12 +22,14 @@ class Pacer(QObject):
         self._timer.timeout.connect(self._step)
 
     def laid_out(self) -> None:
+        make_way(_STEP_S)
         if self._steps < _MOST_STEPS:
             self._drawn = False
             self._widget.window().installEventFilter(self)
             self._timer.start()
 
     def _step(self) -> None:
+        make_way(_STEP_S)
         self._steps += 1
         if self._drawn:
             QCoreApplication.postEvent(self._widget.window(), QEvent(QEvent.Type.UpdateRequest), -1)
