@@ -82,7 +82,7 @@ class Run:
         kept, shape = slice(span[0] - start, span[1] - start), (span[1] - span[0], len(done))
         audio = np.empty(shape, np.float32) if self._out is None else self._out[slice(*span)]
         for column, (each, estimate) in zip(audio.T, done.items(), strict=True):
-            _at_strength(
+            mix_back(
                 samples[each, kept], estimate.audio[kept], np.float32(self.recipe.settings.floor), column
             )
         rows = slice((span[0] - start) // hop, -((start - span[1]) // hop))
@@ -185,7 +185,7 @@ class Run:
 
 
 @kernel
-def _at_strength(noisy: Floats, estimate: Floats, floor: np.float32, out: Floats) -> None:
+def mix_back(noisy: Floats, estimate: Floats, floor: np.float32, out: Floats) -> None:
     for n in range(len(out)):
         out[n] = estimate[n] + floor * (noisy[n] - estimate[n])
 
