@@ -119,3 +119,15 @@ def test_the_wheel_changes_only_a_field_that_has_the_focus(user, panel):
                 field, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *still)
             )
             assert (pane.recipe != before) == focused
+
+
+def test_undo_and_redo_pass_over_the_changes_of_a_removed_pane(user, panel):
+    user.command("Add a mark")
+    user.window.view.choose(user.pane("M-SD"))
+    panel.paper.click()
+    panel.method.edited.emit("m-log")
+    user.command("Undo")
+    user.command("Remove")
+    assert not user.window.commands["Redo"].isEnabled()
+    user.command("Undo")
+    assert not user.recording.marks and not user.window.commands["Undo"].isEnabled()

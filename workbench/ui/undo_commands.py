@@ -8,14 +8,12 @@ if TYPE_CHECKING:
 
 def install(window: "MainWindow") -> None:
     history, commands = window.history, window.commands
-    undo = commands.add("undo", "&Undo", history.undo, "Ctrl+Z", when=history.canUndo)
-    redo = commands.add("undo", "&Redo", history.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], when=history.canRedo)
+    undo = commands.add("undo", "&Undo", history.undo, "Ctrl+Z", when=history.undo_text)
+    redo = commands.add("undo", "&Redo", history.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], when=history.redo_text)
 
     def name(undone: str = "", redone: str = "") -> None:
         undo.setText(f"&Undo {undone}".strip())
         redo.setText(f"&Redo {redone}".strip())
 
-    commands.menus["undo"].aboutToShow.connect(lambda: name(history.undoText(), history.redoText()))
+    commands.menus["undo"].aboutToShow.connect(lambda: name(history.undo_text(), history.redo_text()))
     commands.menus["undo"].aboutToHide.connect(name)
-    history.canUndoChanged.connect(undo.setEnabled)
-    history.canRedoChanged.connect(redo.setEnabled)
