@@ -54,11 +54,15 @@ def test_an_svg_has_real_text_for_axes_titles_legend_and_marks(user, export):
     assert float(ElementTree.parse(path).getroot().get("width")[:-2]) == pytest.approx(180, abs=0.2)
 
 
-def test_a_grid_has_two_time_axes_and_another_layer_its_own_colour_bar(user, export):
+def test_a_grid_has_two_time_axes_and_another_layer_its_own_colour_bar(user, export, tmp_path):
     user.command("Panes in a grid")
     user.window.session.set_layer(user.pane("EM"), "difference", user.pane("M-SD"))
     written = texts(export("panes.svg", dpi=100))
     assert [written.count(each) for each in ("Time (s)", "Level (dB)", "Difference (dB)")] == [2, 3, 1]
+    tree = ElementTree.parse(tmp_path / "panes.svg")
+    bars = [each for each in tree.iter(f"{SVG}g") if "".join(each.itertext()).strip().endswith("(dB)")]
+    lefts = {each.get("transform").split(",")[4] for each in bars if each.find(f"{SVG}text") is not None}
+    assert len(lefts) == 2  # one for each column, beside a pitch axis or not
     assert not export("narrow.svg", width_mm=80).exists() and "too narrow" in user.notice
 
 

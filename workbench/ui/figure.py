@@ -70,7 +70,7 @@ class Figure:
         self._legend: list[list[tuple[str, str]]] = []  # by row
         self._width, self._pane_height = round(paper.width_mm * _PER_MM), round(paper.pane_mm * _PER_MM)
         self._rows = -(-len(self._panes) // self._columns)
-        self._own_bars, self._cell_width = False, 0.0
+        self._own_bars, self._cell_width, self._pitch_width = False, 0.0, 0
 
     @property
     def size(self) -> QSize:
@@ -149,10 +149,10 @@ class Figure:
         canvas = Canvas(view.time, view.band, display.frequency == "mel", 1, self._pane_height, titled=True)
         scenes = [Scene(recording, pane, canvas, display) for pane in self._panes]
         self._own_bars = any(picture and picture.scale != LEVEL for picture in pictures)
-        pitch_width = _PITCH if any(scene.pitch_axis for scene in scenes) else 0
+        self._pitch_width = _PITCH if any(scene.pitch_axis for scene in scenes) else 0
         room = self._width - 2 * _EDGE - (0 if self._own_bars else _BAR) + _GUTTER
         self._cell_width = room / self._columns
-        width = int(self._cell_width - _GUTTER - _LEFT - pitch_width - _BAR * self._own_bars)
+        width = int(self._cell_width - _GUTTER - _LEFT - self._pitch_width - _BAR * self._own_bars)
         if width < 70:
             raise WorkbenchError("This figure is too narrow for a grid; widen it, or stack the panes.")
         canvas, self._scenes = replace(canvas, width=width, ratio=dpi / _PER_INCH), []
@@ -216,7 +216,7 @@ class Figure:
             axes.paint_upright(painter, canvas.width + _PITCH - _LINE, canvas.height, "Pitch (Hz)")
         if self._own_bars:
             painter.save()
-            painter.translate(canvas.width + (_PITCH if scene.pitch_axis else 0), 0)
+            painter.translate(canvas.width + self._pitch_width, 0)
             self._paint_bar(painter, scene, sheet, self._pane_height)
             painter.restore()
         if index + self._columns >= len(self._scenes):  # nothing lies below it

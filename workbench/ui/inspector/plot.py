@@ -1,5 +1,7 @@
 """A chart's axes and series, on screen."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
@@ -50,8 +52,10 @@ class ChartPlot(QWidget):
             painter.fillRect(area, QColor(theme.field))
             painter.setPen(QColor(theme.line))
             painter.drawRect(area.adjusted(0, 0, -1, -1))
-            if self._chart:
-                painter.setPen(QColor(theme.muted))
+            painter.setPen(QColor(theme.muted))
+            if self._chart and self._chart.excuse:
+                painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, self._chart.excuse)
+            elif self._chart:
                 self._paint_axes(painter, self._chart, area)
                 painter.setClipRect(area)
                 self._paint_series(painter, self._chart, area)
@@ -68,7 +72,7 @@ class ChartPlot(QWidget):
         painter.drawText(
             QRectF(-50, height + line + 7, width + 100, line), _Align.AlignHCenter, chart.x.label
         )
-        paint_upright(painter, -self._area.left(), height, chart.y.label)
+        paint_upright(painter, -self._area.left(), height, chart.y.label, chart.y.label.partition(" (")[0])
         painter.setFont(self.font())
 
     def _paint_series(self, painter: QPainter, chart: Chart, area: QRectF) -> None:
@@ -88,15 +92,14 @@ class ChartPlot(QWidget):
                 near = np.convolve((xs >= 0) & (xs <= area.width()), np.ones(3))[1:-1] > 0
                 xs, ys = xs[near], ys[near]
             paint_series(painter, xs, ys, foot, each.colour(theme), each.style)
-        if chart.excuse:
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, chart.excuse)
 
 
 def _ticks(span: Range, pixels: float, apart: int) -> list[tuple[float, str]]:
     """Their pixels from the low end, and their labels."""
     width = span[1] - span[0]
+    step = round_step(width * apart / max(pixels, 2 * apart))
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
     return [
-        (round((value - span[0]) / width * (pixels - 1)), f"{round(value, 12):z.10g}".replace("-", "−"))
-        for value in multiples(span, round_step(width * apart / max(pixels, 2 * apart)))
+        (round((value - span[0]) / width * (pixels - 1)), f"{value:z.{decimals}f}".replace("-", "−"))
+        for value in multiples(span, step)
     ]
