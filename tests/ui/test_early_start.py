@@ -1,14 +1,19 @@
 """Methods start on a long recording while it is being decoded."""
 
+import json
+import os
 import threading
 
 import numpy as np
 import pytest
 import soundfile
 
+from tests.ui.answers import Answers
 from tests.ui.driver import PATIENCE_MS, write_recording
 from workbench import engine
 from workbench.audio import reading
+from workbench.project.marks import Mark
+from workbench.ui.theme import colours
 from workbench.ui.workers import stop_if_cancelled
 
 RATE, SECONDS, HELD_AT_S = 8000, 90, 50
@@ -64,8 +69,7 @@ def test_the_part_in_view_comes_before_the_file_is_decoded_and_is_kept(empty, pa
     assert_as_if_decoded_first(empty, path)
 
 
-@pytest.mark.parametrize("error", [-3000, 3000])
-def test_a_wrong_claim_of_the_length_leaves_no_trace(empty, path, go_on, monkeypatch, error):
+def misjudge_length(monkeypatch, error):
     read_header = reading.AudioFile.__init__
 
     def mistaken(self, path):
@@ -73,6 +77,11 @@ def test_a_wrong_claim_of_the_length_leaves_no_trace(empty, path, go_on, monkeyp
         self.track.frames += error
 
     monkeypatch.setattr(reading.AudioFile, "__init__", mistaken)
+
+
+@pytest.mark.parametrize("error", [-3000, 3000])
+def test_a_wrong_claim_of_the_length_leaves_no_trace(empty, path, go_on, monkeypatch, error):
+    misjudge_length(monkeypatch, error)
     open_until_in_view(empty, path)
     go_on.set()
     empty.settle()
@@ -93,3 +102,67 @@ def test_noise_is_learned_from_a_stretch_that_is_yet_to_be_decoded(empty, path, 
         assert empty.window.session.current is None
     else:
         assert_as_if_decoded_first(empty, path)
+
+
+@pytest.mark.parametrize(
+    ("claimed", "before", "time", "selection"),
+    [
+        (200, (150, 170), (70, 90), None),
+        (200, (80, 100), (70, 90), (80, 90)),
+        (70, (0, 70), (0, 90), (0, 90)),
+    ],
+)
+def test_the_view_follows_the_true_length(empty, path, go_on, monkeypatch, claimed, before, time, selection):
+    misjudge_length(monkeypatch, (claimed - SECONDS) * RATE)
+    open_until_in_view(empty, path)
+    empty.window.view.show_time(before)
+    empty.window.view.seek(before[0])
+    empty.window.view.select(before)
+    go_on.set()
+    empty.settle()
+    assert (empty.view.time, empty.view.selection) == (time, selection) and empty.view.playhead <= SECONDS
+    assert empty.window.status_bar.position.text().endswith("/ 1:30.00")
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_cancelling_the_reading_loses_no_work(empty, path, go_on, monkeypatch, saved):
+    answers, marks = Answers(monkeypatch), (Mark(1, 2, "hum"),)
+    open_until_in_view(empty, path)
+    empty.command("Clean up")
+    if saved:
+        answers.expect(path.with_suffix(".workbench"))
+        empty.command("Save the project")
+    else:
+        empty.window.history.set_marks(empty.recording, marks, "marking")
+    empty.window.status_bar.cancel.click()
+    assert "Open it again" in empty.notice and empty.window.isWindowModified() != saved
+    go_on.set()
+    empty.open(path)
+    assert empty.pane("Auto").track and empty.recording.marks == (() if saved else marks)
+    answers.expect(again := path.with_name("again.workbench"))
+    empty.command("Save the project as")
+    assert len(json.loads(again.read_text("utf-8"))["recordings"]) == 1
+
+
+def test_what_is_yet_to_be_read_does_not_pass_for_silence(empty, path, go_on, qtbot):
+    open_until_in_view(empty, path)
+    empty.key("S")
+    scores, plot = empty.window.dock("Scores").widget(), empty.pane_view("Noisy").plot
+    empty.window.view.show_time((60, 80))
+    qtbot.wait(400)
+    assert plot.grab().toImage().pixelColor(200, 5).name() == colours().field
+    assert not scores.attach.isEnabled()
+    go_on.set()
+    empty.settle()
+    assert plot.grab().toImage().pixelColor(200, 5).name() != colours().field
+    assert scores.attach.isEnabled()
+
+
+def test_a_file_that_changes_while_it_is_read_is_told_of_and_opens_again(empty, path, go_on):
+    open_until_in_view(empty, path)
+    os.utime(path, (1, 1))
+    go_on.set()
+    empty.settle()
+    assert "changed while it was being read" in empty.notice
+    empty.open(path)
+    assert list(map(empty.window.recording_bar.tabs.tabText, (0, 1))) == ["talk.wav", "talk.wav (2)"]

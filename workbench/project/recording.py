@@ -1,6 +1,6 @@
 """An open recording, with its panes and the user's view of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +59,8 @@ class Recording:
         self.panes: list[Pane] = [self.noisy]
         self.marks: tuple[Mark, ...] = ()
         self.pitch_edits: Edits = ()
-        self.view = View(self.noisy, self.opening_view())
+        self._claimed_view = self.opening_view()
+        self.view = View(self.noisy, self._claimed_view)
 
     def is_of(self, path: Path, reference: Path | None) -> bool:
         """Whether opening these files again would give nothing new."""
@@ -79,6 +80,26 @@ class Recording:
                 yield
         finally:
             self._arriving.ended.set()
+        if _modified(self.path) not in (self._modified, None):
+            self.file.warnings.append(f"{self.path} changed while it was being read; open it again.")
+
+    def fit_view(self) -> None:
+        """Once the true length is known. What reached the claimed end now reaches the true one."""
+        view, end = self.view, self.track.duration
+
+        def fitted(seconds: float) -> float:
+            return end if round(seconds * self.track.rate) == self.claimed_frames > 0 else min(seconds, end)
+
+        (start, stop), width = map(fitted, view.time), view.time[1] - view.time[0]
+        if view.time == self._claimed_view:
+            view.time = self.opening_view()
+        elif stop != view.time[1]:
+            view.time = max(0.0, stop - width) if start else 0.0, stop
+        start, stop = map(fitted, view.selection or (0, 0))
+        view.selection, view.selected_band = (
+            ((start, stop), view.selected_band) if start < stop else (None, None)
+        )
+        view.playhead = min(view.playhead, end)
 
     @property
     def claimed_frames(self) -> int:
@@ -128,21 +149,21 @@ class Recording:
             Run(source, recipe.unlimited, Guides(reference=reference, pitch_edits=edits)), self.track
         )
 
-    def finish(self, recipe: Recipe) -> Result:
+    def finish(self, recipe: Recipe, progress: Callable[[float], None] = lambda _: None) -> Result:
         """A whole result: that of a pane with this recipe, or else one computed here and now."""
         for pane in self.method_panes:
             if pane.recipe.unlimited == recipe.unlimited and (result := pane.result) and result.progress == 1:
                 return result
         result = self.start(recipe)
-        for _ in result.fill():
-            pass
+        for share in result.fill():
+            progress(share)
         return result
 
-    def finished_track(self, pane: Pane) -> Track:
+    def finished_track(self, pane: Pane, progress: Callable[[float], None]) -> Track:
         """A pane's whole sound, for a worker that cannot do with less."""
         if self.decoded and isinstance(pane, MethodPane):
             recipe = pane.recipe
-            return self.finish(recipe).at_strength(recipe.settings.floor)
+            return self.finish(recipe, progress).at_strength(recipe.settings.floor)
         if not self.decoded or pane.track is None:
             raise WorkbenchError(pane.problem or f"{self.name} is still being read; try again in a moment.")
         return pane.track

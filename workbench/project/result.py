@@ -7,12 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.arrays import Doubles, Rows
+from workbench.arrays import Doubles, Floats, Rows
 from workbench.audio.track import MixedTrack, StoredTrack, Track
-from workbench.engine import CORES, Piece, Run
+from workbench.engine import CORES, Piece, Run, mix_back
 
 MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's are hundreds of megabytes
 _THINNING = 16  # but every such row stays in memory too: paging in rows from all over takes too long to paint
+
+
+class _AtStrength(MixedTrack):
+    """The engine's own sum, so that the window gives the command's samples to the last bit."""
+
+    def __init__(self, estimate: Track, noisy: Track, floor: float) -> None:
+        super().__init__((1 - floor, estimate), (floor, noisy))
+        self._estimate, self._noisy, self._floor = estimate, noisy, np.float32(floor)
+
+    def _fill(self, start: int, samples: Floats) -> None:
+        estimate = self._estimate.read(start, start + len(samples))
+        if self._floor:
+            noisy, mixed = self._noisy.read(start, start + len(samples)), np.empty_like(estimate)
+            mix_back(noisy.ravel(), estimate.ravel(), self._floor, mixed.ravel())
+        samples[:] = mixed if self._floor else estimate
 
 
 class Result:
@@ -62,7 +77,7 @@ class Result:
         return len(self.pieces) / len(self.run.spans)
 
     def at_strength(self, floor: float) -> Track:
-        return MixedTrack((1 - floor, self.audio), (floor, self._noisy))
+        return _AtStrength(self.audio, self._noisy, floor)
 
     def has(self, trace: str) -> bool:
         return bool(self.pieces) and trace in self.pieces[0].traces[0]

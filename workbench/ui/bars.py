@@ -11,11 +11,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.project.recording import Recording
 from workbench.ui.forms import Choice
 from workbench.ui.icons import decorate
 from workbench.ui.panes.context import Context
 from workbench.ui.panes.stack import Stack
 from workbench.ui.widgets import Elided, Progress, button, clock, label, literal, set_on, tooltip
+
+
+def _tab_text(recording: Recording, recordings: list[Recording]) -> str:
+    """Namesakes get their folder. A file that was opened again, as after a change, gets a number."""
+    namesakes = [each for each in recordings if each.name == recording.name]
+    versions = [each for each in namesakes if each.path == recording.path]
+    folder, number = f"{recording.path.parent.name}/" * (namesakes != versions), versions.index(recording) + 1
+    return folder + recording.name + f" ({number})" * (number > 1)
 
 
 class RecordingBar(QWidget):
@@ -48,10 +57,7 @@ class RecordingBar(QWidget):
             for index, recording in enumerate(recordings):
                 if index == self.tabs.count():
                     self.tabs.addTab("")
-                twins = sum(each.name == recording.name for each in recordings) > 1
-                self.tabs.setTabText(
-                    index, literal(f"{recording.path.parent.name}/" * twins + recording.name)
-                )
+                self.tabs.setTabText(index, literal(_tab_text(recording, recordings)))
                 self.tabs.setTabToolTip(index, tooltip(str(recording.path)))
             if current:
                 self.tabs.setCurrentIndex(recordings.index(current))

@@ -10,6 +10,7 @@ from workbench.audio.pitch_files import read_pitch
 from workbench.project.pane import MethodPane
 from workbench.project.result import Result
 from workbench.ui import dialogs
+from workbench.ui.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -72,7 +73,7 @@ def _export(window: "MainWindow", name: str, result: Result) -> None:
     formats = {suffix: _FORMATS[suffix] for suffix in kind.suffixes}
 
     def write(path: Path) -> None:
-        whole = result if result.progress == 1 else recording.finish(recipe)
+        whole = result if result.progress == 1 else recording.finish(recipe, stop_if_cancelled)
         write_traces(path, name, whole.pieces, channel)
 
     if path := dialogs.ask_target(window, f"{kind.title} of {recipe.method.title}", suggestion, formats):

@@ -36,7 +36,7 @@ class Export:
         """In a worker. Cancelling it leaves no file."""
         from workbench.audio.writing import write
 
-        track = self.recording.finished_track(self.pane)
+        track = self.recording.finished_track(self.pane, stop_if_cancelled)
         if self.removed:
             track = MixedTrack((1, self.recording.track), (-1, track))
         start, stop = self.recording.frames(self.stretch)

@@ -28,8 +28,8 @@ class Keeper(QObject):
         self._window, self._session = window, window.session
         self.recovery = Recovery(self)
         self._saved: list[SavedRecording] = []
-        self._absent: list[SavedRecording] = []  # in the project, but not to be opened now
-        self._restored: list[Recording] = []  # from a file; they leave the project only if the user says so
+        self._open: list[Recording] = []
+        self._filed: list[Recording] = []  # in a file; they leave the project only if the user says so
         self._released: list[Recording] = []
         self._timer = QTimer(self, interval=_AUTOSAVE_MS, singleShot=True)
         self._timer.timeout.connect(self._autosave)
@@ -42,7 +42,7 @@ class Keeper(QObject):
 
     @property
     def recordings(self) -> list[SavedRecording]:
-        return [*map(SavedRecording.of, self._session.recordings), *self._absent]
+        return [*map(SavedRecording.of, self._session.recordings), *self._session.absent]
 
     @property
     def unsaved(self) -> bool:
@@ -66,6 +66,7 @@ class Keeper(QObject):
         except WorkbenchError as error:
             window.notice.warn(str(error))
             return False
+        self._filed = list(self._session.recordings)
         self._belong(path.absolute(), list(project.recordings))
         window.preferences.add_recent(path.absolute())
         window.notice.tell(f"Saved {path}.")
@@ -80,7 +81,7 @@ class Keeper(QObject):
 
     def close_project(self) -> None:
         """Without asking."""
-        self._restored, self._absent = [], []
+        self._released, self._session.absent = list(self._session.recordings), []
         self._belong(None, [])
         for recording in sorted(self._session.recordings, key=lambda each: each is self._session.current):
             self._session.close(recording)
@@ -93,7 +94,7 @@ class Keeper(QObject):
         self.close_project()
         for recording in opened:
             self._session.add(recording, show=recording is current)
-        self._restored, self._absent = list(opened), absent
+        self._filed, self._session.absent = list(opened), absent
         self._belong(path, self.recordings)
 
     def count_as_unsaved(self) -> None:
@@ -133,13 +134,21 @@ class Keeper(QObject):
         return dialogs.ask_choice(self._window, question, None, "Close") is not None
 
     def _follow(self) -> None:
-        gone = [each for each in self._restored if each not in self._session.recordings]
-        self._restored = [each for each in self._restored if each not in gone]
+        """Cancel and a failure close a recording that is being read, and nobody is asked about that."""
+        session = self._session
+        gone = (each for each in self._open if each not in session.recordings)
         unread = [each for each in gone if not each.decoded and each not in self._released]
-        self._absent += map(SavedRecording.of, unread)
-        self._released = [each for each in self._released if each in self._session.recordings]
-        if not self._session.recordings and not unread:
-            self._absent = []
+        for recording in unread:
+            saved = SavedRecording.of(recording)
+            if saved.work or recording in self._filed:
+                session.absent.append(saved)
+                what = saved.work or "panes"
+                session.warned.emit(f"{saved.title} was not read. Open it again to get back its {what}.")
+        self._open = list(session.recordings)
+        self._filed = [each for each in self._filed if each in self._open]
+        self._released = [each for each in self._released if each in self._open]
+        if not session.recordings and not unread:
+            session.absent = []
             self._belong(None, [])
         self._note_edit()
 

@@ -112,6 +112,7 @@ class ScorePanel(QWidget):
         self._want(wanted, basis)
         self.scope.setText(_scope(recording, len(spans), reference.path.name if reference else None))
         self.attach.setVisible(reference is None)
+        self.attach.setEnabled(recording.decoded)
         self.in_full.setVisible(len(spans) > 1)
         self.copy.setEnabled(self.complete)
         self.export.setEnabled(self.complete)

@@ -1,6 +1,7 @@
 """The open recordings and their panes. Every edit goes through here."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -9,6 +10,7 @@ from workbench.methods.recipe import Recipe
 from workbench.project.layers import LAYERS
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import MOST_PANES, Recording
+from workbench.project.saved import SavedRecording
 from workbench.ui.preferences import Preferences
 from workbench.ui.supply import Supply
 from workbench.ui.workers import Workers
@@ -22,6 +24,7 @@ class Session(QObject):
     panes_changed = Signal()  # which there are, or their order
     pane_changed = Signal(object)  # its recipe, layer, overlays or problem
     sound_changed = Signal(object)  # a pane's track is another, or has grown
+    length_changed = Signal()  # the current recording's header was wrong, and its view has been fitted
     edited = Signal()  # something changed that a project stores, other than the view
     opened = Signal(Path)
     warned = Signal(str)
@@ -31,6 +34,7 @@ class Session(QObject):
         self._workers, self._preferences = workers, preferences
         self.supply = Supply(self, workers)
         self.recordings: list[Recording] = []
+        self.absent: list[SavedRecording] = []  # not read, but their work is kept until they are opened
         self.current: Recording | None = None
 
     @property
@@ -48,11 +52,13 @@ class Session(QObject):
     ) -> None:
         """Open files beside those that are open, with the papers' methods, and go to the first."""
 
-        def arrived(recording: Recording) -> None:
-            recording.panes += [self.new_pane(method) for method in PAPERS_METHODS]
-            view = recording.view
-            view.a, view.b = recording.panes[1:3]
-            recording.reference = FilePane("reference", reference) if reference else None
+        def arrived(kept: SavedRecording | None, recording: Recording) -> None:
+            if kept:
+                self.absent = [each for each in self.absent if each is not kept]
+            else:
+                recording.panes += [self.new_pane(method) for method in PAPERS_METHODS]
+                recording.view.a, recording.view.b = recording.panes[1:3]
+                recording.reference = FilePane("reference", reference) if reference else None
             self.add(recording, show=recording.path == paths[0].absolute())
             if name is None:
                 self.opened.emit(recording.path)
@@ -72,8 +78,10 @@ class Session(QObject):
 
                 return both
 
-            work = lambda: Recording(path, name)  # noqa: E731
-            self._workers.call(("open", path), work, then(arrived), then(self._workers.failed.emit))
+            kept = next((each for each in self.absent if each.path == path.absolute()), None)
+            work = kept.open if kept else partial(Recording, path, name)
+            done, failed = then(partial(arrived, kept)), then(self._workers.failed.emit)
+            self._workers.call(("open", path), work, done, failed)
 
         open_from(0)
 

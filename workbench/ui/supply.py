@@ -30,8 +30,6 @@ class Supply:
         self.on_trial: WeakSet[Pane] = WeakSet()  # removed again if their file cannot be read
 
     def decode(self, recording: Recording) -> None:
-        claimed_view = recording.opening_view()
-
         def work() -> Iterator[None]:
             for _ in recording.decode():
                 yield
@@ -43,17 +41,19 @@ class Supply:
 
         def decoded() -> None:
             recording.decoded = True
-            if recording.view.time == claimed_view:  # the header may have lied about the length
-                recording.view.time = recording.opening_view()
-            if recording.starts_early and recording.track.frames != recording.claimed_frames:
+            recording.fit_view()
+            mistaken = recording.track.frames != recording.claimed_frames
+            if mistaken and recording is self._session.current:
+                self._session.length_changed.emit()  # first, so that playback goes on with the old sound
+            if mistaken and recording.starts_early:
                 self._session.rerun(lambda _: True, recording)  # the blocks' cuts depend on the length
             self._warn(recording.file.warnings)
             self._session.sound_changed.emit(recording.noisy)
             self.catch_up(recording)
 
         def failed(problem: str) -> None:
-            self._session.close(recording)
             self._workers.failed.emit(problem)
+            self._session.close(recording)
 
         grown = lambda _: self._session.sound_changed.emit(recording.noisy)  # noqa: E731
         self._workers.stream(recording, work, grown, decoded, failed, pace_s=0.15)

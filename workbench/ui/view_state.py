@@ -34,6 +34,8 @@ class ViewState(QObject):
         self.pin: tuple[float, float] | None = None  # and where it was clicked, until the next seek
         session.current_changed.connect(lambda: self.point_at(None))
         session.current_changed.connect(lambda: self.pin_at(None))
+        for signal in (self.range_changed, self.selection_changed, self.playhead_changed):
+            session.length_changed.connect(signal)
 
     @property
     def now(self) -> View:

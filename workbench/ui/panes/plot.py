@@ -160,18 +160,27 @@ class Plot(QWidget):
             painter.translate(ORIGIN)
             painter.setFont(small(self.font()))
             paint_picture(painter, scene, self.sheet)
-            if self.pane.problem or self._coverage is None or self.sheet is None:
+            awaited = self._awaited(scene)
+            if self.pane.problem or self._coverage is None or self.sheet is None or awaited:
                 veil = QColor(colours().field)
-                veil.setAlpha(255 if self.sheet is None else 215 if self.pane.problem else 90)
+                veil.setAlpha(255 if self.sheet is None or awaited else 215 if self.pane.problem else 90)
                 painter.fillRect(area, veil)
                 painter.setFont(self.font())
                 painter.setPen(QColor(colours().warning if self.pane.problem else colours().muted))
-                text = self.pane.problem or ("" if self.sheet else "Working…")
+                text = self.pane.problem or awaited or ("" if self.sheet else "Working…")
                 painter.drawText(
                     area.adjusted(12, 0, -12, 0),
                     Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                     text,
                 )
+
+    def _awaited(self, scene: Scene) -> str:
+        """What to say while none of the sound in view is there, which would pass for silence."""
+        start, stop = self._recording.frames(scene.canvas.time)
+        for track, text in (self._recording.track, "Reading the file…"), (self.pane.track, "Working…"):
+            if track and 0 < track.missing(start, stop) == stop - start:
+                return text
+        return ""
 
     def _paint_pointers(self, painter: QPainter, scene: Scene) -> None:
         canvas, view = scene.canvas, self._recording.view
