@@ -8,19 +8,15 @@ from typing import BinaryIO
 
 NEXT_CHUNK_OR_TAG = rb"\0?(ID3|TAG|APET|[\w ]{4}...\0)"
 MP3_BYTE_COUNT = rb"(?:(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}|VBRI.{6})(.{4})"
-EXTENSIBLE = 0xFFFE
+INTEGERS, FLOATS, EXTENSIBLE = 1, 3, 0xFFFE
 # A writer that does not know the length yet states none, or about the largest that its integers hold.
 PLACEHOLDERS, PLACEHOLDER_SLACK = (1 << 31, 1 << 32, 1 << 63, 1 << 64), 1 << 17
 
 
 @dataclass(frozen=True)
 class WavHeader:
-    encoding: tuple[int, int] | None  # the format's tag and the bits a sample, where each has its own bytes
-    rate: int
-    channels: int
-    start: int  # of the sound, in bytes
-    size: int  # of the sound that is there, in bytes
-    unfinished: bool  # whether that goes on past its stated end
+    plain: bool  # whether the samples are integers or floats, each in bytes of its own
+    unfinished: bool  # whether the sound goes on past its stated end
     promised_s: float  # 0 unless the file is cut off
 
 
@@ -51,9 +47,8 @@ def wav_header(file: BinaryIO) -> WavHeader | None:
     unfinished = len(rest) == 256 and not re.match(NEXT_CHUNK_OR_TAG, rest, re.DOTALL)
     cut = start + stated > end and all(abs(stated - each) > PLACEHOLDER_SLACK for each in PLACEHOLDERS)
     pace = rate * frame_bytes if plain else bytes_a_second
-    size = end - start if unfinished else min(stated, end - start)
     promised_s = stated / pace if cut and pace else 0
-    return WavHeader((tag, bits) if plain else None, rate, channels, start, size, unfinished, promised_s)
+    return WavHeader(plain and tag in (INTEGERS, FLOATS), unfinished, promised_s)
 
 
 def is_cut_mp3(file: BinaryIO) -> bool:

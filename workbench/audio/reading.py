@@ -2,16 +2,17 @@
 
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from soundfile import LibsndfileError
 
 from workbench.arrays import Floats
 from workbench.audio.headers import is_cut_mp3, wav_header
 from workbench.audio.limits import LOUDEST, check_limits
-from workbench.audio.pcm import ENCODINGS, PcmFile
+from workbench.audio.pcm import PcmFile
 from workbench.audio.track import StoredTrack, Track
 from workbench.errors import WorkbenchError
 from workbench.files import reason
@@ -89,12 +90,11 @@ class AudioFile:
                 raise WorkbenchError(f"{path} is {'a folder, ' * path.is_dir()}not a file.")
             if not status.st_size:
                 raise WorkbenchError(f"{path} is empty.")
-            with ExitStack() as stack:
-                file = stack.enter_context(path.open("rb"))
-                if (header := wav_header(file)) and header.encoding in ENCODINGS:
-                    stack.pop_all()
-                    return PcmFile(path, file, header)
-                cut = is_cut_mp3(file)
+            with path.open("rb") as file:
+                header, cut = wav_header(file), is_cut_mp3(file)
+            if header and header.plain and not header.unfinished:
+                with suppress(LibsndfileError):  # FFmpeg is more lenient
+                    return PcmFile(path, header.promised_s)
         except OSError as error:
             raise WorkbenchError(f"Cannot read {path}: {reason(error)}.") from error
         from workbench.audio.decoding import Decoder  # loading FFmpeg is a tenth of a short run

@@ -154,8 +154,10 @@ class MonoTrack(Track):
         self._track = track
 
     def _fill(self, start: int, samples: Floats) -> None:
-        channels = self._track.read(start, start + len(samples)).T
-        samples[:, 0] = sum(channels) / len(channels)
+        done = 0
+        for chunk in self._track.chunks(start, start + len(samples)):  # never all channels of a long stretch
+            samples[done : done + len(chunk), 0] = sum(chunk.T) / self._track.channels
+            done += len(chunk)
 
 
 def stored(chunks: Iterable[Floats], rate: int, channels: int) -> StoredTrack:

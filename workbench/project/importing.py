@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.arrays import Floats
 from workbench.audio.reading import load
 from workbench.audio.resampling import resampled
-from workbench.audio.track import Track, stored
+from workbench.audio.track import MonoTrack, Track, stored
 from workbench.dsp.align import delay
 
 _COMPARED_S = 60
@@ -30,7 +30,7 @@ def conform(path: Path, like: Track, in_place: bool = False) -> tuple[Track, flo
             resampled(track.chunks(), track.rate, like.rate, track.channels), like.rate, track.channels
         )
     ours, theirs = (
-        each.read(0, min(each.frames, _COMPARED_S * like.rate)).mean(axis=1) for each in (like, track)
+        MonoTrack(each).read(0, min(each.frames, _COMPARED_S * like.rate)) for each in (like, track)
     )
     late = delay(ours, theirs, like.rate)
     return _Shifted(track, late, like), late / like.rate, file.warnings
