@@ -16,6 +16,11 @@ HIGHEST_HZ = HIGHEST_RATE / 2  # stands for the top of a band that Audacity leav
 
 _QUOTED = re.compile('"([^"]|"")*"')
 _STARTS_LIKE_A_TIME = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
+# A time in the second cell, after a word, a spreadsheet's error, or a gap that is no mere indent.
+_LACKS_ITS_START = re.compile(
+    r'"?(?:#[A-Z][A-Z/0]+[!?]?|[^\W\d][\w/]*)"?[\t;,]\s*"?\d[\d.,]*"?\s*[\t;,]'
+    r'|[\t;,]"?\d[\d.,]*"?[\t;,]"?[^\W\d]'
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,8 @@ def _marks(text: str) -> list[Mark]:
         try:
             if marks and line.lstrip(' \t"').startswith("\\"):
                 marks[-1] = replace(marks[-1], band=_band(line))
+            elif _LACKS_ITS_START.match(line):
+                raise ValueError("must start with a time in seconds")
             elif _STARTS_LIKE_A_TIME.match(line):
                 marks.append(_mark(line))
             elif marks and line.strip("\t ;,") and not line.lstrip().startswith("#"):  # titles come first
