@@ -166,3 +166,16 @@ def test_a_file_that_changes_while_it_is_read_is_told_of_and_opens_again(empty, 
     assert "changed while it was being read" in empty.notice
     empty.open(path)
     assert list(map(empty.window.recording_bar.tabs.tabText, (0, 1))) == ["talk.wav", "talk.wav (2)"]
+
+
+def test_data_is_exported_only_once_the_length_is_known(empty, path, go_on):
+    def offered():
+        menu = empty.window.commands.submenus["Export data"]
+        menu.aboutToShow.emit()
+        return [each.isEnabled() for each in menu.actions()]
+
+    open_until_in_view(empty, path)
+    assert not any(offered())
+    go_on.set()
+    empty.settle()
+    assert all(offered())

@@ -59,7 +59,7 @@ def _fill_exports(window: "MainWindow", menu: QMenu) -> None:
     for kind in KINDS.values():
         result = recording.result_with(kind.trace, recording.view.chosen)
         action = menu.addAction(f"{kind.title}…")
-        action.setEnabled(result is not None)
+        action.setEnabled(result is not None and recording.decoded)
         action.triggered.connect(lambda _, name=kind.name, result=result: _export(window, name, result))
 
 
