@@ -35,3 +35,10 @@ def test_a_title_that_would_be_cut_off_goes_without_its_unit(written):
 
 def test_an_empty_chart_has_its_excuse_and_no_axes(written):
     assert written(replace(CHART, excuse="There is no pitch here.")) == ["There is no pitch here."]
+
+
+def test_long_numbers_neither_touch_nor_are_cut_off(written):
+    texts = written(replace(CHART, x=Axis("Time (s)", (17199.6, 17199.625))))
+    assert [each for each in texts if each.startswith("17199")] == ["17199.60", "17199.61", "17199.62"]
+    texts = written(replace(CHART, x=Axis("Time (s)", (17199.5, 17199.7))))
+    assert "17199.60" in texts and "17199.70" not in texts

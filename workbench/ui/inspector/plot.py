@@ -63,9 +63,12 @@ class ChartPlot(QWidget):
     def _paint_axes(self, painter: QPainter, chart: Chart, area: QRectF) -> None:
         (across, up), width, height, line = self.ranges, area.width(), area.height(), self._line
         painter.setFont(self._font)
-        for x, text in _ticks(across, width, 40):
+        advance = painter.fontMetrics().horizontalAdvance
+        widest = max((advance(text) for _, text in _ticks(across, width, 40)), default=0)
+        for x, text in _ticks(across, width, max(40, widest + 10)):
             painter.drawLine(QLineF(x, height, x, height + 3))
-            painter.drawText(QRectF(x - 50, height + 5, 100, line), _Align.AlignHCenter, text)
+            if x + advance(text) / 2 <= width + _RIGHT:
+                painter.drawText(QRectF(x - 50, height + 5, 100, line), _Align.AlignHCenter, text)
         for above, text in _ticks(up, height, 22):
             painter.drawLine(QLineF(-4, y := height - above, -1, y))
             painter.drawText(QRectF(-107, y - line / 2, 100, line), _Align.AlignRight, text)
