@@ -17,7 +17,7 @@ from PySide6.QtCore import QTimer
 from workbench.cli import main
 from workbench.ui import app, session, window
 
-app._warm_up, session.PAPERS_METHODS = list, ("m-spu", "m-spu")
+app.warm_up, session.PAPERS_METHODS = id, ("m-spu", "m-spu")
 show = window.MainWindow.show
 
 def show_and_mark(self):

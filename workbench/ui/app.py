@@ -49,21 +49,25 @@ def _collector() -> Any:
 
 def warm_up(window: "MainWindow") -> None:
     """Load the kernels, or compile them after an install, while the user looks for a file."""
-    collector = _collector().timer
-    collector.stop()  # going through all that is imported would take a tenth of a second
+    collector, sweeper = _collector().timer, QTimer(window, interval=100)
 
-    def collect_again() -> None:
-        if not collector.isActive():
-            gc.freeze()  # which keeps every later collection short
+    def sweep() -> None:
+        """Going through all that is imported or compiled would take up to a fifth of a second."""
+        gc.collect(0)
+        gc.freeze()
+        if not window.workers.busy("warm up"):
+            sweeper.stop()
             collector.start()
 
     def start() -> None:
         window.rehearse()
-        load = partial(_load, window.preferences.display.colours)
-        window.workers.stream("warm up", load, done=collect_again)
+        window.workers.stream("warm up", partial(_load, window.preferences.display.colours))
+        gc.freeze()
+        sweeper.start()
 
+    collector.stop()
+    sweeper.timeout.connect(sweep)
     QTimer.singleShot(100, window, start)
-    QTimer.singleShot(5000, collect_again)  # compiling takes longer, and leaves much garbage
 
 
 def _load(colours: str) -> Iterator[None]:
