@@ -103,6 +103,8 @@ class _GivenTrack(Track):
             raise UsageError(f"{name} must be floats or signed integers, as (frames,) or (frames, channels).")
         if array.ndim == 2 and (array.shape[1] > MOST_CHANNELS or array.shape[1] > max(2, len(array)) > 1):
             raise UsageError(f"{name} has the shape {array.shape}; transpose it to (frames, channels).")
+        if array.ndim == 2 and not array.shape[1]:
+            raise UsageError(f"{name} has no channels.")
         self.shape, self._name = array.shape, name
         self._samples = array[:, None] if array.ndim == 1 else array
         super().__init__(rate, self._samples.shape[1], len(array))

@@ -1,8 +1,10 @@
+import gc
 import os
 import re
 import struct
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -168,6 +170,51 @@ def test_a_wav_header_that_was_never_finalised(tmp_path, size, subtype):
     assert AudioFile(path).track.duration == pytest.approx(3, abs=0.01)
     np.testing.assert_array_equal(load(path).track.read(), expected)
     assert load(path).warnings == []
+
+
+def test_a_recording_that_stopped_at_once(tmp_path):
+    path = saved(tmp_path / "a.wav", tone(1, RATE)[:100])
+    patch(path, 4, struct.pack("<I", 36))
+    patch(path, 40, bytes(4))
+    assert load(path).track.frames == 100
+
+
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "FLOAT"])
+def test_a_big_endian_wav(tmp_path, subtype):
+    path = saved(tmp_path / "a.wav", tone(0.1, RATE), subtype=subtype, endian="BIG")
+    np.testing.assert_allclose(load(path).track.read(), tone(0.1, RATE), atol=1e-4)
+
+
+def with_24_bits_in_32(path, words):
+    saved(path, np.zeros(len(words)), subtype="PCM_32")
+    patch(path, 34, struct.pack("<H", 24))
+    patch(path, 44, words.tobytes())
+    return path
+
+
+@pytest.mark.parametrize("place", [lambda n: n, lambda n: n & 0xFFFFFF, lambda n: n << 8])
+def test_integers_with_unstated_padding_are_refused_not_read_as_noise(tmp_path, place):
+    path = with_24_bits_in_32(tmp_path / "a.wav", place((tone(0.1, RATE) * 2**23).astype("<i4")))
+    with pytest.raises(WorkbenchError, match=r"a\.wav pads 24-bit samples"):
+        load(path)
+
+
+def test_floats_under_that_header_are_read(tmp_path):
+    path = with_24_bits_in_32(tmp_path / "a.wav", tone(0.1, RATE) * 2**23)
+    np.testing.assert_allclose(load(path).track.read(), tone(0.1, RATE), atol=1e-6)
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("name", ["a.wav", "a.flac"])
+def test_a_dropped_file_is_freed_without_a_collection(tmp_path, name, in_place):
+    """Or a batch of short files runs out of file handles."""
+    path = saved(tmp_path / name, tone(0.1, RATE))
+    gc.disable()
+    try:
+        track = weakref.ref(load(path, in_place).track)
+        assert track() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "CAF", "NIST"])

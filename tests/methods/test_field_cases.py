@@ -63,6 +63,13 @@ def test_a_transposed_array_is_refused(method):
         workbench.enhance(np.stack([noisy_speech(1)] * 2), RATE, method)
 
 
+@pytest.mark.parametrize("name", ["samples", "noise", "reference"])
+def test_an_array_without_channels_is_refused(method, name):
+    arrays = {"samples": noisy_speech(1), name: np.zeros((RATE, 0))}
+    with pytest.raises(UsageError, match=f"{name} has no channels"):
+        workbench.enhance(rate=RATE, method=method, **arrays)
+
+
 @pytest.mark.parametrize("rate", [8000, 16000, 44100])
 def test_clicks_near_the_ends_stay_in_place(method, rate):
     samples = noise(7, 8000, level=0.001)[:51761]

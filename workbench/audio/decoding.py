@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.arrays import Floats
 from workbench.audio import containers
+from workbench.audio.limits import LOUDEST
 from workbench.errors import WorkbenchError
 
 JITTER_S, LONGEST_GAP_S = 0.25, 600.0  # a jump in the time stamps outside these is the clock's fault
@@ -39,6 +40,12 @@ class Decoder:
         """Each of at least so many samples, but for the last."""
         codec, done = self._stream.codec_context.name, 0
         for stretch in self._joined(samples):
+            # Cool Edit's floats have the header that other programs give to padded integers.
+            if codec == "pcm_f24le" and stretch.any() and not 1 / LOUDEST < np.abs(stretch).max() < LOUDEST:
+                raise WorkbenchError(
+                    f"{self._path} pads 24-bit samples to 32 bits, and its header does not say at which end; "
+                    "save it with plain 24- or 32-bit samples."
+                )
             done += len(stretch)
             yield stretch
         if not (codec == "vorbis" and self.promised_s and 0 < done - self.frames < LONGEST_VORBIS_PACKET):

@@ -24,11 +24,12 @@ def wav_header(file: BinaryIO) -> WavHeader | None:
     """None if this is no WAV file, or none with a format followed by sound."""
     end = file.seek(0, os.SEEK_END)
     file.seek(0)
-    if not re.match(rb"(RIFF|RF64)....WAVE", file.read(12), re.DOTALL):
+    if not (kind := re.match(rb"(RIFF|RIFX|RF64)....WAVE", file.read(12), re.DOTALL)):
         return None
+    order = ">" if kind[1] == b"RIFX" else "<"
     chunks: dict[bytes, bytes] = {}
     for _ in range(100):
-        name, stated = struct.unpack("<4sI", file.read(8).ljust(8, b"\0"))
+        name, stated = struct.unpack(f"{order}4sI", file.read(8).ljust(8, b"\0"))
         start = file.tell()
         if name == b"data":
             break
@@ -38,13 +39,14 @@ def wav_header(file: BinaryIO) -> WavHeader | None:
         return None
     if b"ds64" in chunks:
         stated = int.from_bytes(chunks[b"ds64"][8:16], "little")
-    tag, channels, rate, bytes_a_second, frame_bytes, bits = struct.unpack_from("<HHIIHH", form)
+    tag, channels, rate, bytes_a_second, frame_bytes, bits = struct.unpack_from(f"{order}HHIIHH", form)
     if tag == EXTENSIBLE:
         tag = int.from_bytes(form[24:26], "little")
     plain = len(form) in (16, 18, 40) and 8 * frame_bytes == channels * bits > 0
     file.seek(min(start + stated, end))
     rest = file.read(256)
-    unfinished = len(rest) == 256 and not re.match(NEXT_CHUNK_OR_TAG, rest, re.DOTALL)
+    least = 256 if stated else 1  # a few stray bytes after the sound are no more of it
+    unfinished = len(rest) >= least and not re.match(NEXT_CHUNK_OR_TAG, rest, re.DOTALL)
     cut = start + stated > end and all(abs(stated - each) > PLACEHOLDER_SLACK for each in PLACEHOLDERS)
     pace = rate * frame_bytes if plain else bytes_a_second
     promised_s = stated / pace if cut and pace else 0

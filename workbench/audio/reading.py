@@ -3,6 +3,7 @@
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -40,6 +41,8 @@ class AudioFile:
         self.path = path
         self.warnings: list[str] = []  # what had to be repaired, as sentences that name the file
         self._invalid = 0
+        # No method: the decoder keeps it, and a cycle would hold the files open until the next collection.
+        self._warn = partial(_warn, self.warnings, path)
         self._source = source = self._open()
         self.subtype = source.subtype  # soundfile's name of the sample format; None if lossy
         self.track: Track
@@ -111,9 +114,10 @@ class AudioFile:
             samples[invalid] = 0
         return samples
 
-    def _warn(self, text: str) -> None:
-        if (sentence := f"{self.path} {text}.") not in self.warnings:
-            self.warnings.append(sentence)
+
+def _warn(warnings: list[str], path: Path, text: str) -> None:
+    if (sentence := f"{path} {text}.") not in warnings:
+        warnings.append(sentence)
 
 
 def load(path: Path, in_place: bool = False) -> AudioFile:
