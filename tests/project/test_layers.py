@@ -117,6 +117,15 @@ def test_a_long_recordings_traces_are_the_same_from_disk(recording, monkeypatch,
         np.testing.assert_array_equal(on_disk.trace(trace, 1, times), in_memory.trace(trace, 1, times))
 
 
+@pytest.mark.parametrize("trace", ["pitch", "harmonics"])
+def test_the_thinned_rows_are_those_of_the_whole_trace_and_unknown_outside_it(recording, trace):
+    result = method_pane(recording, "m-sd").result
+    times = np.arange(-64, 400) * result.run.framing.hop_s
+    few = result.trace(trace, 0, times[::16])
+    np.testing.assert_array_equal(few, result.trace(trace, 0, times)[::16])
+    assert np.isnan(few[[0, -1]]).all() and np.isfinite(few).any()
+
+
 def test_a_difference_is_exact_where_it_is_heard_and_zero_where_it_is_not(recording):
     tone = 0.1 * np.sin(2 * np.pi * 1000 * np.arange(4 * RATE) / RATE)
     pane = file_pane(recording, tone + noise(4, level=1e-4))

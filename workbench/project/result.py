@@ -12,7 +12,7 @@ from workbench.audio.track import MixedTrack, StoredTrack, Track
 from workbench.engine import CORES, Piece, Run, mix_back
 
 MOST_BLOCKS_IN_MEMORY = 8  # beyond that, the wide traces lie on disk: an hour's are hundreds of megabytes
-_THINNING = 16  # but every such row stays in memory too: paging in rows from all over takes too long to paint
+_THINNING = 16  # every such row is also in one table in memory: gathering them takes too long to paint
 
 
 class _AtStrength(MixedTrack):
@@ -53,20 +53,20 @@ class Result:
             yield self.progress
 
     def _store(self, piece: Piece, channel: int) -> Rows:
-        traces, framing = dict(piece.traces[channel]), self.run.framing
-        first = piece.start // framing.hop
+        traces, first = dict(piece.traces[channel]), piece.start // self.run.framing.hop
+        count = self.run.framing.count(self.run.source.frames)
         for name, rows in traces.items():
+            if (key := (name, channel)) not in self._thinned:
+                self._thinned[key] = _unknown(count // _THINNING + 2, rows)
+            few = rows[-first % _THINNING :: _THINNING]
+            self._thinned[key][-(-first // _THINNING) :][: len(few)] = few
             if rows.ndim > 1 and len(self.run.spans) > MOST_BLOCKS_IN_MEMORY:
                 words = np.ascontiguousarray(rows).view(np.float32)
-                if (name, channel) not in self._tables:
-                    made = StoredTrack(1, words.shape[1], framing.count(self.run.source.frames))
-                    self._tables[name, channel] = made, made.mapped().view(rows.dtype)
-                    shape = made.frames // _THINNING + 1, rows.shape[1]
-                    self._thinned[name, channel] = np.zeros(shape, rows.dtype)
-                file, table = self._tables[name, channel]
+                if key not in self._tables:
+                    made = StoredTrack(1, words.shape[1], count)
+                    self._tables[key] = made, made.mapped().view(rows.dtype)
+                file, table = self._tables[key]
                 file.write(first, words)
-                few = rows[-first % _THINNING :: _THINNING]
-                self._thinned[name, channel][-(-first // _THINNING) :][: len(few)] = few
                 traces[name] = table[first : first + len(rows)]
             else:
                 traces[name] = rows.copy()  # a view would keep all of its block's array
@@ -92,16 +92,17 @@ class Result:
 
     def trace(self, name: str, channel: int, times: Doubles) -> NDArray[Any]:
         """The rows of a trace that are nearest to rising `times`; NaN where there is none yet."""
-        pieces, hop = self.pieces, self.run.framing.hop
-        example = pieces[0].traces[channel][name]
-        rows = np.full((len(times), *example.shape[1:]), np.nan, np.result_type(example, np.float32))
-        frames = np.rint(times / self.run.framing.hop_s).astype(int)
-        thinned = None if (frames % _THINNING).any() else self._thinned.get((name, channel))
-        for piece in pieces:
-            first = piece.start // hop
+        frames, thinned = np.rint(times / self.run.framing.hop_s).astype(int), self._thinned[name, channel]
+        if not (frames % _THINNING).any():
+            return thinned[(frames // _THINNING).clip(-1, len(thinned) - 1)]  # the last row is never filled
+        rows = _unknown(len(times), thinned)
+        for piece in self.pieces:
+            first = piece.start // self.run.framing.hop
             left, right = frames.searchsorted([first, first + len(piece.times)])
-            if left < right and thinned is not None:
-                rows[left:right] = thinned[frames[left:right] // _THINNING]
-            elif left < right:
+            if left < right:
                 rows[left:right] = piece.traces[channel][name][frames[left:right] - first]
         return rows
+
+
+def _unknown(count: int, like: NDArray[Any]) -> NDArray[Any]:
+    return np.full((count, *like.shape[1:]), np.nan, np.result_type(like, np.float32))
