@@ -121,8 +121,8 @@ def test_a_long_recordings_traces_are_the_same_from_disk(recording, monkeypatch,
 def test_the_thinned_rows_are_those_of_the_whole_trace_and_unknown_outside_it(recording, trace):
     result = method_pane(recording, "m-sd").result
     times = np.arange(-64, 400) * result.run.framing.hop_s
-    few = result.trace(trace, 0, times[::16])
-    np.testing.assert_array_equal(few, result.trace(trace, 0, times)[::16])
+    few = result.trace(trace, 1, times[::16])
+    np.testing.assert_array_equal(few, result.trace(trace, 1, times)[::16])
     assert np.isnan(few[[0, -1]]).all() and np.isfinite(few).any()
 
 
