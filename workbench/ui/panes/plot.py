@@ -119,14 +119,15 @@ class Plot(QWidget):
         self._broken = True
         self._context.workers.failed.emit(problem)
 
-    def draw(self) -> None:
-        """Bring the pixmap up to date."""
+    def draw(self) -> bool:
+        """Bring the pixmap up to date, and say whether it was not."""
         scene = self.scene
         axes = replace(scene.canvas, time=(0, 1)), scene.pitch_axis, colours()
         if axes != self._axes:
             self._axes, self._pixmap, self._painted = axes, self._paint_axes(scene), False
-        if not self._painted:
+        if outdated := not self._painted:
             self._paint_picture(scene)
+        return outdated
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._shown:

@@ -27,7 +27,7 @@ class Stack(QWidget):
         self._grid.setVerticalSpacing(_GAP)
         self._arranged: tuple[list[Pane], int] | None = None
         self._drawn: object = None
-        self._pacer = Pacer(self, self._draw)
+        self._pacer = Pacer(self, self._draw_one)
         session, view = context.session, context.view
         for signal in (session.current_changed, session.panes_changed, context.preferences.display_changed):
             signal.connect(self._rebuild)
@@ -41,6 +41,7 @@ class Stack(QWidget):
 
     def refresh(self) -> None:
         """Paint everything afresh."""
+        self._pacer.start()
         self._move()
         self._bar.update()
         for each in self.views.values():
@@ -78,10 +79,8 @@ class Stack(QWidget):
         for each in self.views.values():
             each.plot.refresh()
 
-    def _draw(self) -> None:
-        for each in self.views.values():
-            if each.isVisible():
-                each.plot.draw()
+    def _draw_one(self) -> bool:
+        return any(each.isVisible() and each.plot.draw() for each in self.views.values())
 
     def _rebuild(self) -> None:
         recording = self.context.session.current
@@ -145,7 +144,7 @@ class Stack(QWidget):
 
     def _even_out(self) -> None:
         """Spare pixels go to the margins, so that all panes have exactly one size."""
-        self._pacer.laid_out()
+        self._pacer.start()
         rows = max(1, sum(map(self._grid.rowStretch, range(self._grid.rowCount()))))
         fixed = _TOP + self.overview.height() + self._axes[0].height() + (rows + 1) * _GAP
         self._grid.setContentsMargins(
