@@ -87,12 +87,11 @@ def test_a_stored_track_fills_in_any_order():
     assert not MixedTrack((1, track), (-1, ArrayTrack(samples, RATE))).read().any()
 
 
-def test_cached_kernels_load_without_scipys_linear_algebra():
-    names = [name for name in METHODS if name != "em"]  # which needs BLAS
+def test_cached_kernels_load_without_scipys_slow_imports():
     code = (
         "import sys, numpy, workbench\n"
-        f"for name in {names}: workbench.enhance(numpy.sin(numpy.arange(48000)), 48000, name)\n"
-        "print('scipy.linalg' in sys.modules)"
+        f"for name in {list(METHODS)}: workbench.enhance(numpy.sin(numpy.arange(48000)), 48000, name)\n"
+        "print('scipy.linalg' in sys.modules or 'scipy.special' in sys.modules)"
     )
     runs = [subprocess.run([sys.executable, "-c", code], capture_output=True, text=True) for _ in range(2)]
     assert runs[1].stdout == "False\n", runs[1].stderr

@@ -161,14 +161,13 @@ iterations, while its likelihood rises. Why the paper's plain EM keeps so much m
 
 
 @kernel
-def fast_e_step(heard, speech_models, noise_models, cos):
+def fast_e_step(heard, speech_models, noise_models, speech_cos, noise_cos):
     """The steps of `ar_em`'s loop that stand for `kalman.moments`: from the models to both sets of lags."""
-    speech, noise, gain = np.empty(heard.shape), np.empty(heard.shape), np.empty_like(heard[0])
-    ar_em.inverse_envelopes(speech_models, cos, speech)
-    ar_em.inverse_envelopes(noise_models, cos, noise)
+    speech = ar_em.inverse_envelopes(speech_models, speech_cos)
+    noise, gain = ar_em.inverse_envelopes(noise_models, noise_cos), np.empty_like(heard[0])
     for m in range(len(heard)):
         ar_em.expect(heard[m], speech[m], noise[m], gain)
-    return ar_em.to_lags(speech, cos), ar_em.to_lags(noise, cos[: len(noise_models) - 1])
+    return ar_em.to_lags(speech, speech_cos), ar_em.to_lags(noise, noise_cos)
 
 
 def cpu_s(function, repeats):
@@ -199,6 +198,7 @@ def e_steps(corpus, count=64, iterations=10):
         start.speech.T.copy(),
         start.noise.T.copy(),
         ar_em.cosines(em.PAPER.p, FRAMING.bins),
+        ar_em.cosines(em.PAPER.q, FRAMING.bins),
     )
     fast = cpu_s(lambda: fast_e_step(*arguments), 300) / count
     slow = cpu_s(lambda: [kalman.moments(*each) for each in inputs], 1) / count

@@ -8,18 +8,20 @@ as `lpc.solve` does, and a model's column is its polynomial followed by its vari
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.arrays import Doubles, Flags, Floats
+from workbench.dsp.dense import panels, product
 from workbench.dsp.fastmath import TINY
 from workbench.dsp.jit import inlined, kernel
 from workbench.dsp.lpc import add_products, envelope, solve
 
 Counts = NDArray[np.intp]
 
-_BATCH = 64  # fits the cache; at the usual orders it is also too small for BLAS to start threads
+_BATCH = 64  # fits the cache
 _ROUNDING = 1e-13  # more than the cosine series can lose at a sharp resonance, so that it stays positive
 _WHITE_FLOOR = 1e-10  # keeps the equations solvable for a pure tone or an empty band
 _SHARPEST = 1e6  # prediction gain; beyond it a pole is as good as on the unit circle, and rounding takes over
@@ -33,6 +35,13 @@ class Fit:
     noise: Doubles
     gain: Floats  # Ss/(Ss + Sn)
     iterations: Counts  # that were kept
+
+
+class Cosines(NamedTuple):
+    """The DFT between a spectrum from 0 to π and the first terms of its cosine series, as `panels`."""
+
+    to_terms: Doubles
+    to_bins: Doubles
 
 
 def fit(heard: Floats, speech: Floats, noise: Floats, p: int, q: int, iterations: Counts) -> Fit:
@@ -49,8 +58,8 @@ def fit(heard: Floats, speech: Floats, noise: Floats, p: int, q: int, iterations
     )
     heard, speech, noise = (np.ascontiguousarray(each, np.float32) for each in (heard, speech, noise))
     alike = np.argsort(iterations, kind="stable")  # a batch runs as long as its longest frame
-    cos = cosines(max(p, q), bins)
-    _fit(heard, speech, noise, cos, alike, found.speech, found.noise, found.gain, found.iterations)
+    cos = cosines(p, bins), cosines(q, bins)
+    _fit(heard, speech, noise, *cos, alike, found.speech, found.noise, found.gain, found.iterations)
     return found
 
 
@@ -66,9 +75,10 @@ def log_likelihood(heard: Floats, found: Fit) -> Doubles:
 
 
 @lru_cache(maxsize=8)
-def cosines(order: int, bins: int) -> Doubles:
-    """cos(j·ω) for j = 0 … order, at `bins` frequencies from 0 to π."""
-    return np.cos(np.outer(np.arange(order + 1), np.linspace(0, np.pi, bins)))
+def cosines(order: int, bins: int) -> Cosines:
+    cos = np.cos(np.outer(np.arange(order + 1), np.linspace(0, np.pi, bins)))
+    shares = np.r_[0.5, np.ones(bins - 2), 0.5] / (bins - 1)  # 0 and π stand once in the circle, others twice
+    return Cosines(panels(cos * shares), panels(cos.T))
 
 
 @kernel
@@ -76,25 +86,27 @@ def _fit(
     heard: Floats,
     first_speech: Floats,
     first_noise: Floats,
-    cos: Doubles,
+    speech_cos: Cosines,
+    noise_cos: Cosines,
     alike: Counts,
     speech_models: Doubles,
     noise_models: Doubles,
     gains: Floats,
     iterations: Counts,
 ) -> None:
-    bins, p, q = heard.shape[1], speech_models.shape[1] - 2, noise_models.shape[1] - 2
+    bins = heard.shape[1]
     for first in range(0, len(alike), _BATCH):
         frames = alike[first : first + _BATCH]
-        speech, noise = np.empty((len(frames), bins)), np.empty((len(frames), bins))
+        speech: Doubles = np.empty((len(frames), bins))
+        noise = np.empty_like(speech)
         for lane, m in enumerate(frames):
             _copy(first_speech[m], speech[lane])
             _copy(first_noise[m], noise[lane])
-        for done in range(iterations[frames].max() + 1):
-            speech_model, speech_stable = _maximise(to_lags(speech, cos[: p + 1]))
-            noise_model, noise_stable = _maximise(to_lags(noise, cos[: q + 1]))
-            inverse_envelopes(speech_model, cos, speech)
-            inverse_envelopes(noise_model, cos, noise)
+        for done in range(iterations[frames[-1]] + 1):
+            speech_model, speech_stable = _maximise(to_lags(speech, speech_cos))
+            noise_model, noise_stable = _maximise(to_lags(noise, noise_cos))
+            speech = inverse_envelopes(speech_model, speech_cos)
+            noise = inverse_envelopes(noise_model, noise_cos)
             for lane, m in enumerate(frames):
                 if done and not (speech_stable[lane] and noise_stable[lane]):
                     iterations[m] = min(iterations[m], done - 1)
@@ -107,8 +119,8 @@ def _fit(
 
 
 @kernel
-def inverse_envelopes(models: Doubles, cos: Doubles, inverses: Doubles) -> None:
-    """|A|²/x², as the cosine series whose terms are the polynomial's autocorrelation."""
+def inverse_envelopes(models: Doubles, cos: Cosines) -> Doubles:
+    """|A|²/x², as the cosine series whose terms are the polynomial's autocorrelation. Rows are padded."""
     terms = len(models) - 1
     series, scales = np.zeros((terms, models.shape[1])), 1 / models[-1]
     for j in range(terms):
@@ -116,7 +128,7 @@ def inverse_envelopes(models: Doubles, cos: Doubles, inverses: Doubles) -> None:
             add_products(models[i], models[i + j], series[j])
         for lane in range(len(scales)):
             series[j, lane] *= scales[lane] * (2 if j else 1 + _ROUNDING)
-    np.dot(series.T, cos[:terms], inverses)
+    return product(_transposed(series, len(scales)), cos.to_bins)
 
 
 @inlined
@@ -130,15 +142,9 @@ def expect(heard: Floats, speech: Doubles, noise: Doubles, gain: Floats) -> None
 
 
 @kernel
-def to_lags(spectra: Doubles, cos: Doubles) -> Doubles:
+def to_lags(spectra: Doubles, cos: Cosines) -> Doubles:
     """The first values of each spectrum's inverse DFT."""
-    lags, last = np.dot(cos, spectra.T), spectra.shape[1] - 1
-    for lane in range(len(spectra)):
-        for j in range(len(lags)):  # 0 and π stand once in the whole circle, and the other bins twice
-            lags[j, lane] = (
-                lags[j, lane] - (spectra[lane, 0] + spectra[lane, last] * cos[j, last]) / 2
-            ) / last
-    return lags
+    return _transposed(product(spectra, cos.to_terms), cos.to_bins.shape[1])
 
 
 @kernel
@@ -149,6 +155,15 @@ def _maximise(lags: Doubles) -> tuple[Doubles, Flags]:
         lags[0, lane] += lags[0, lane] * _WHITE_FLOOR + TINY
     stable = solve(lags, models[:-1], models[-1])
     return models, stable & (lags[0] < _SHARPEST * models[-1])
+
+
+@kernel
+def _transposed(matrix: Doubles, columns: int) -> Doubles:
+    """The leading columns, as rows."""
+    rows = np.empty((columns, len(matrix)))
+    for j in range(columns):
+        _copy(matrix[:, j], rows[j])
+    return rows
 
 
 @inlined

@@ -7,7 +7,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-import scipy
 from numpy import float32 as f32
 
 from workbench.arrays import Doubles, Floats
@@ -31,7 +30,7 @@ def gain_tables(gamma: float, nu: float) -> tuple[Floats, Floats]:
     a = np.logaddexp(0, u)
     log_weight = (gamma * nu - 1) * np.log(a) + u - a
     log_weight[0] -= math.log(-math.expm1(-gamma * nu * step))  # stands for all smaller amplitudes too
-    log_likelihood = np.log(scipy.special.i0e(2 * a * heard)) - np.square(a - heard)
+    log_likelihood = _log_scaled_bessel(2 * a * heard) - np.square(a - heard)
     unit_power = math.exp(math.lgamma(nu + 2 / gamma) - math.lgamma(nu))
     moments = np.empty((len(snrs), len(snrs), 3))
     for row, xi in zip(moments, snrs, strict=True):
@@ -40,6 +39,12 @@ def gain_tables(gamma: float, nu: float) -> tuple[Floats, Floats]:
         row[:] = np.exp(np.maximum(exponent, -60, dtype=f32)) @ np.vander(a, 3, increasing=True)
     total, first, second = moments.transpose(2, 0, 1)
     return _bilinear(first / total / heard.T), _bilinear(second / total / snrs)
+
+
+def _log_scaled_bessel(x: Doubles) -> Doubles:
+    """log(I₀(x)·e^−x), without the fifth of a second that scipy.special takes to load."""
+    held = np.minimum(x, 700)  # beyond which I₀ overflows, and its asymptotic series needs only two terms
+    return np.log(np.i0(held)) - held + np.log(held / x) / 2 + (1 / x - 1 / held) / 8
 
 
 def _bilinear(values: Doubles) -> Floats:

@@ -43,6 +43,17 @@ class _Kernel:
         return self.compiled(*arguments)
 
 
+class _Generated(_Kernel):
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from numba.core.registry import cpu_target
+        from numba.extending import intrinsic
+
+        made = intrinsic(self._function)
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(made)
+
+
 def _load_cached(stored: Any, signature: Any, context: Any) -> Any:
     """Numba's own loader first imports all that it could compile, which slows every short run.
 
@@ -64,10 +75,15 @@ def _fingerprint(module: str) -> int:
 def kernel(function: Function) -> Function:
     """Compile on first call, cache on disk and release the GIL. Arguments are positional.
 
-    Numpy's reductions, such as `sum` and `argmax`, make a cached kernel import scipy.linalg as it loads."""
+    `np.dot`, and reductions such as `sum` and `max`, make a cached kernel import scipy.linalg as it loads."""
     return cast(Function, _Kernel(function))
 
 
 def inlined(function: Function) -> Function:
     """A small kernel that melts into its callers, so that their loops still vectorise."""
     return cast(Function, _Kernel(function, forceinline=True))
+
+
+def generated(function: Callable[..., Any]) -> Any:
+    """One of numba's intrinsics, for kernels to call: `function` writes its LLVM code."""
+    return _Generated(function)

@@ -7,6 +7,7 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from workbench.arrays import Doubles, Floats
+from workbench.dsp.dense import panels, product
 from workbench.dsp.fastmath import TINY, log
 from workbench.dsp.framing import Framing
 from workbench.dsp.jit import inlined, kernel
@@ -55,7 +56,8 @@ def estimate(
     floors = _FLOOR * _loudest_within(powers.sum(axis=1), round(1 / framing.hop_s))
     heard = np.empty_like(powers)
     filled = _log_snr(powers, noise_power, floors, heard)
-    salience = _salience(heard, _comb(low_hz, high_hz, len(frequencies)))
+    candidates = int(np.log2(high_hz / low_hz) * _STEPS) + 1
+    salience = product(heard, _comb(low_hz, candidates, len(frequencies)))[:, :candidates].copy()
     unvoiced = np.full_like(filled, -100) if in_all_speech else _UNVOICED + _CHANCE * filled**3
     steps = _best_path(salience, np.flatnonzero(active), unvoiced)
     hz = f32(low_hz) * np.exp2(steps / f32(_STEPS))
@@ -82,31 +84,21 @@ def _refine(voiced: NDArray[np.intp], hz: Floats, heard: Floats) -> None:
         hz[m] += shift / total * bin_hz
 
 
-def _salience(heard: Floats, comb: Floats) -> Floats:
-    """heard · comb, but not by BLAS, which would start threads beside the engine's."""
-    from workbench.dsp.dense import LANES, dense, panels  # loads numba
-
-    weights = np.pad(comb.T, ((0, -comb.shape[1] % LANES), (0, 0)))
-    salience = np.empty((len(heard), len(weights)), np.float32)
-    dense(heard, panels(weights), np.zeros_like(salience[:1]), salience)
-    return np.ascontiguousarray(salience[:, : comb.shape[1]])
-
-
 def _loudest_within(levels: Floats, reach: int) -> Floats:
     return np.lib.stride_tricks.sliding_window_view(np.pad(levels, reach), len(levels)).max(axis=0)
 
 
 @lru_cache(8)
-def _comb(low_hz: float, high_hz: float, bins: int) -> Floats:
-    """Weights, (bins, candidates): a tooth up at each harmonic, and one down halfway between two."""
+def _comb(low_hz: float, count: int, bins: int) -> Floats:
+    """The candidates' weights, as `panels`: a tooth up at each harmonic, and one down halfway between two."""
     bin_hz = BAND_RATE / _SIZE
-    candidates = low_hz * np.exp2(np.arange(int(np.log2(high_hz / low_hz) * _STEPS) + 1) / _STEPS)
+    candidates = low_hz * np.exp2(np.arange(count) / _STEPS)
     order = np.arange(bins)[:, None] * bin_hz / candidates
     nearest, width = np.round(2 * order), np.minimum(candidates / 4, _TOOTH_HZ)
     teeth = np.cos(np.pi / 2 * np.minimum(np.abs(order - nearest / 2) * candidates / width, 1))
     teeth *= np.select([nearest == 0, nearest == 1], [0, -0.5], (-1) ** nearest) * np.pi / 4 * bin_hz / width
     fade = np.cos(np.pi / 2 * np.arange(bins) / bins)[:, None]
-    return (teeth * fade * np.maximum(order, 1) ** -_DECAY).astype(np.float32)
+    return panels((teeth * fade * np.maximum(order, 1) ** -_DECAY).astype(np.float32).T)
 
 
 @kernel

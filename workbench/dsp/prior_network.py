@@ -8,6 +8,7 @@ import numpy as np
 from numpy import float32 as f32
 
 from workbench.arrays import Floats
+from workbench.dsp.dense import dense, panels
 from workbench.dsp.jit import kernel
 from workbench.dsp.prior_features import CELLS
 from workbench.dsp.prior_filter import HINTS, refine
@@ -22,9 +23,6 @@ class Network:
     """Gated blocks over whole frames, in a U over time; then the filter stage, cell by cell."""
 
     def __init__(self, weights: Mapping[str, Floats]) -> None:
-        from workbench.dsp.dense import dense, panels  # loads numba
-
-        self._dense = dense
         self._weights = {name: values.astype(f32) for name, values in weights.items()}
         for name, values in self._weights.items():
             if name.rpartition(".")[2] in ("entry", "widen", "narrow", "exit"):
@@ -36,10 +34,10 @@ class Network:
             np.empty((len(planes), columns), f32)
             for columns in (WIDTH, HINTS * CELLS, WIDTH, 2 * HIDDEN, HIDDEN)
         )
-        self._dense(planes.reshape(len(planes), -1), weights["entry"], weights["entry_bias"][None], state)
+        dense(planes.reshape(len(planes), -1), weights["entry"], weights["entry_bias"][None], state)
         self._level(state, range(2 * sum(LEVELS)), LEVELS, scratch)
         _normalise(state, scratch[0])
-        self._dense(scratch[0], weights["exit"], weights["exit_bias"][None], hints)
+        dense(scratch[0], weights["exit"], weights["exit_bias"][None], hints)
         return hints
 
     def taps(self, planes: Floats) -> Floats:
@@ -67,9 +65,9 @@ class Network:
         )
         normalised, wide, gated = (each[: len(state)] for each in scratch)
         _normalise(state, normalised)
-        self._dense(normalised, widen, np.zeros_like(wide[:1]), wide)
+        dense(normalised, widen, np.zeros_like(wide[:1]), wide)
         _gate(wide, bias, taps, gated)
-        self._dense(gated, narrow, state, state)
+        dense(gated, narrow, state, state)
 
 
 @cache
