@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.arrays import Flags, Floats
 from workbench.dsp.fastmath import TINY
-from workbench.dsp.framing import Framing, power
+from workbench.dsp.framing import Framing
 
 MUSICAL, LOST, LEFTOVER = KINDS = range(3)
 SPOT = np.dtype(
@@ -60,8 +60,8 @@ def find(
     Nothing under `quietest_db` counts, where a full-scale sine has 0 dB."""
     framing = framing_for(rate)
     bins, scale = framing.bins_below(TOP_HZ), np.float32(4 / framing.window.sum() ** 2)
-    before, after = (power(framing.analyse(each), bins) * scale for each in (noisy, processed))
-    speech = None if clean is None else power(framing.analyse(clean), bins) * scale
+    before, after = (framing.powers(each, bins) * scale for each in (noisy, processed))
+    speech = None if clean is None else framing.powers(clean, bins) * scale
     # Frames at the very ends see a mirrored signal, and the outermost bins are real: both peak by chance.
     first, stop = max(1, margin // framing.hop), min(len(after) - 2, framing.count(len(noisy) - margin) - 1)
     judged, quietest = np.zeros(after.shape, bool), _ratio(quietest_db)

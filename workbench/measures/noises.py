@@ -10,7 +10,7 @@ import scipy
 from workbench.arrays import Doubles, Floats
 from workbench.audio.resampling import resampled
 from workbench.audio.track import Track, ahead, stored
-from workbench.dsp.framing import Framing, power
+from workbench.dsp.framing import Framing
 from workbench.errors import WorkbenchError
 
 TELEPHONE_HZ = 300, 3400
@@ -70,7 +70,7 @@ def _shaped_like(speech: Track) -> Response:
     """The long-term spectrum, from frames too short to show the harmonics."""
     framing = Framing.timed(speech.rate, 10, 0.5, "hann", padding=2)
     channels = (samples for chunk in speech.chunks() for samples in chunk.T)
-    total = sum(power(framing.analyse(samples)).sum(axis=0, dtype=float) for samples in channels)
+    total = sum(framing.powers(samples).sum(axis=0, dtype=float) for samples in channels)
     return lambda hz: np.interp(hz, framing.frequencies, np.sqrt(total / np.max(total)))
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from workbench.dsp.framing import power
 from workbench.project.levels import ar_envelope, ar_names, decibels, noise_level, tone_level
 from workbench.ui.inspector.chart import DASHED, DOTS, DOTTED, Axis, Chart, Series, around
 from workbench.ui.inspector.probe import Probe, Subject
@@ -30,7 +29,7 @@ def frame_levels(probe: Probe, subject: Subject) -> Series:
     samples = probe.samples(subject.track, centre - framing.hop, centre + framing.hop)
     if samples is None:
         return Series(subject.name, subject.ink, subject.style)
-    levels = tone_level(power(framing.analyse(samples))[1], framing)
+    levels = tone_level(framing.powers(samples)[1], framing)
     shown = slice(max(0, framing.bins_below(probe.band[0]) - 1), framing.bins_below(probe.band[1]) + 1)
     return Series(subject.name, subject.ink, subject.style, framing.frequencies[shown], levels[shown])
 

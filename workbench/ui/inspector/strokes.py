@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph
 from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from workbench.arrays import Doubles
 from workbench.ui.inspector.chart import Style
+from workbench.ui.panes.segments import draw_segments
 from workbench.ui.theme import colours
 
 
@@ -27,8 +28,8 @@ def paint_series(painter: QPainter, x: Doubles, y: Doubles, foot: float, colour:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if style.dashes:
             painter.drawPath(pyqtgraph.arrayToQPath(x, y, connect="finite"))
-        else:  # many times faster than a wide path
-            painter.drawLines(*_segments(x, y, there).drawargs())
+        else:
+            draw_segments(painter, x, y, there[:-1] & there[1:])
     if style.symbol:
         image = _symbol(colour, colours().field, style, painter.device().devicePixelRatioF())
         half = image.deviceIndependentSize().width() / 2
@@ -41,14 +42,6 @@ def _pen(colour: str, style: Style) -> QPen:
     ink = QColor(colour)
     ink.setAlphaF(style.opacity)
     return pyqtgraph.mkPen(ink, width=style.width, dash=list(style.dashes) or None)
-
-
-def _segments(x: Doubles, y: Doubles, there: np.ndarray) -> pyqtgraph.Qt.internals.PrimitiveArray:
-    joined = np.flatnonzero(there[:-1] & there[1:])
-    lines = pyqtgraph.Qt.internals.PrimitiveArray(QLineF, 4)
-    lines.resize(len(joined))
-    lines.ndarray()[:] = np.column_stack([x[joined], y[joined], x[joined + 1], y[joined + 1]])
-    return lines
 
 
 @lru_cache(64)

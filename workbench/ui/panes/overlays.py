@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.project import raster
@@ -15,6 +14,7 @@ from workbench.project.recording import Range, Recording
 from workbench.ui.panes import spots
 from workbench.ui.panes.canvas import Canvas
 from workbench.ui.panes.indexed import draw_indexed
+from workbench.ui.panes.segments import draw_segments
 from workbench.ui.panes.shading import Shading
 from workbench.ui.preferences import Display
 
@@ -63,14 +63,11 @@ def _paint_pitch(painter: QPainter, scene: Scene) -> None:
     times = result.frame_times(*canvas.time, most=int(canvas.width / 2))
     hz = result.trace("pitch", scene.recording.view.channel, times)
     x, y = canvas.x(times), canvas.height * (1 - hz / scene.pitch_axis[1])
-    joined = np.flatnonzero(np.abs(np.diff(np.log(hz))) < 0.3)  # NaN is a gap, and so is a leap
-    lines = pyqtgraph.Qt.internals.PrimitiveArray(QLineF, 4)
-    lines.resize(len(joined))
-    lines.ndarray()[:] = np.column_stack([x[joined], y[joined], x[joined + 1], y[joined + 1]])
+    joined = np.abs(np.diff(np.log(hz))) < 0.3  # NaN is a gap, and so is a leap
     casing = QColor(255, 255, 255, 200) if scene.display.colours == "grey" else QColor(0, 0, 0, 200)
     for colour, width in ((casing, 3.8), (QColor(scene.inks[0]), 1.8)):
         painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
-        painter.drawLines(*lines.drawargs())
+        draw_segments(painter, x, y, joined)
 
 
 def _paint_harmonics(painter: QPainter, scene: Scene) -> None:
