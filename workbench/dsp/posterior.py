@@ -1,4 +1,4 @@
-"""The estimator that M-SPU and M-SD share (McCallum and Guillemin, 2013), for one bin."""
+"""The estimators of McCallum and Guillemin (2013), for one bin."""
 
 import numpy as np
 from numpy import float32 as f32
@@ -45,3 +45,21 @@ def prior_snr(previous: f32, observed: f32, noise: f32, alpha: f32, xi_min: f32)
     """The decision-directed ξ of (25), from the last estimate's and this frame's power about the mean."""
     uncertainty = alpha * previous + (f32(1) - alpha) * max(observed - noise, f32(0))
     return min(max(uncertainty / noise, xi_min), f32(1e9))
+
+
+@inlined
+def soft_decision(
+    y_re: f32, y_im: f32, mu_re: f32, mu_im: f32, xi: f32, noise: f32, odds: f32, share: f32
+) -> tuple[f32, f32, f32]:
+    """W-SD: E[X | Y] as two parts, and the probability of speech. `odds` are the prior ones against it."""
+    rest = f32(1) / (f32(1) + xi)
+    # Each hypothesis's squared distance from Y, over its variance.
+    from_none = (y_re * y_re + y_im * y_im) / noise
+    from_stochastic = from_none * rest
+    from_mean = ((y_re - mu_re) * (y_re - mu_re) + (y_im - mu_im) * (y_im - mu_im)) / noise
+    none = odds * exp(from_stochastic - from_none)
+    stochastic = (f32(1) - share) * rest
+    deterministic = share * exp(from_stochastic - from_mean)
+    scale = f32(1) / (none + stochastic + deterministic)
+    of_y, of_mu = stochastic * scale * xi * rest, deterministic * scale
+    return of_y * y_re + of_mu * mu_re, of_y * y_im + of_mu * mu_im, f32(1) - none * scale

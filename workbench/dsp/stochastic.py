@@ -1,4 +1,4 @@
-"""The recursion over frames that M-SPU and M-SD share: M-SPU is M-SD on speech that is never voiced."""
+"""The recursion over frames of the first paper's methods. M-SPU is M-SD on speech that is never voiced."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from workbench.arrays import Floats, Spectra
 from workbench.dsp.framing import Framing
 from workbench.dsp.harmonics import add_harmonics, harmonic_count, lobes, read_harmonics
 from workbench.dsp.jit import kernel
-from workbench.dsp.posterior import posterior, prior_snr
+from workbench.dsp.posterior import posterior, prior_snr, soft_decision
 from workbench.dsp.voice_band import BAND_HZ
 
 
@@ -40,18 +40,24 @@ def recurse(
     noise: Floats,
     prior: Prior,
     voice: Voice | None,
+    deterministic: f32 | None,
     mean: Spectra,
     xi: Floats,
     presence: Floats,
 ) -> None:
-    """Turn Y into X̂ in place. μ, ξ and the presence have a row for each frame, or one row for all."""
+    """Turn Y into X̂ in place. μ, ξ and the presence have a row for each frame, or one row for all.
+
+    With a `deterministic` share, the estimator is W-SD's."""
     previous = np.zeros_like(noise[0])
     for m in range(len(spectra)):
         row = m % len(mean)
         if voice is not None:
             predict(voice, m, spectra[max(m - 1, 0)], mean[row])
         y, mu = spectra[m].view(np.float32), mean[row].view(np.float32)
-        _estimate(y, mu, noise[m], prior, previous, xi[row], presence[row])
+        if deterministic is None:
+            _estimate(y, mu, noise[m], prior, previous, xi[row], presence[row])
+        else:
+            _decide(y, mu, noise[m], prior, deterministic, previous, xi[row], presence[row])
 
 
 @kernel
@@ -88,3 +94,24 @@ def _estimate(
         re, im = present * re, present * im
         y[2 * k], y[2 * k + 1], xi[k], presence[k] = re, im, snr, present
         previous[k] = (re - mu_re) * (re - mu_re) + (im - mu_im) * (im - mu_im)
+
+
+@kernel
+def _decide(
+    y: Floats,
+    mu: Floats,
+    noise: Floats,
+    prior: Prior,
+    share: f32,
+    previous: Floats,
+    xi: Floats,
+    presence: Floats,
+) -> None:
+    for k in range(len(noise)):
+        y_re, y_im = y[2 * k], y[2 * k + 1]
+        snr = prior_snr(previous[k], y_re * y_re + y_im * y_im, noise[k], prior.alpha, prior.xi_min)
+        re, im, present = soft_decision(
+            y_re, y_im, mu[2 * k], mu[2 * k + 1], snr, noise[k], prior.absence_odds, share
+        )
+        y[2 * k], y[2 * k + 1], xi[k], presence[k] = re, im, snr, present
+        previous[k] = re * re + im * im

@@ -8,7 +8,7 @@ from workbench.arrays import Floats
 from workbench.dsp.harmonics import thomson
 from workbench.dsp.pitch import estimate
 from workbench.dsp.pitch_edits import corrected
-from workbench.dsp.stochastic import Voice, recurse
+from workbench.dsp.stochastic import Voice
 from workbench.dsp.voice_band import BAND_RATE, voice_band
 from workbench.methods import m_spu
 from workbench.methods.base import Block, Estimate
@@ -56,7 +56,7 @@ PAPER = Settings(**asdict(m_spu.PAPER), pitch_max_hz=350, voicing="activity", be
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    return m_spu.run(block, settings, recurse, observe(block, settings, settings.beta))
+    return m_spu.run(block, settings, observe(block, settings, settings.beta))
 
 
 def observe(block: Block, settings: VoicedSettings, beta: float) -> Voice:

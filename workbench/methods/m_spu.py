@@ -1,6 +1,5 @@
 """M-SPU: the MMSE amplitude estimator under speech presence uncertainty (Ephraim and Malah, 1984)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -55,13 +54,13 @@ PAPER = Settings(
 
 
 def enhance(block: Block, settings: Settings) -> Estimate:
-    return run(block, settings, recurse)
+    return run(block, settings)
 
 
 def run(
-    block: Block, settings: Settings, recursion: Callable[..., None], voice: Voice | None = None
+    block: Block, settings: Settings, voice: Voice | None = None, deterministic: f32 | None = None
 ) -> Estimate:
-    """What the first paper's methods share. `recursion` takes the arguments of `recurse`."""
+    """What the first paper's methods share."""
     spectra, noise = block.analyse(settings.noise)
     mean = np.zeros(spectra.shape if block.inspect else spectra[:1].shape, np.complex64)
     xi, presence = np.empty(mean.shape, np.float32), np.empty(mean.shape, np.float32)
@@ -70,6 +69,6 @@ def run(
         maps = {"noisy": spectra.copy(), "estimate": spectra, "noise": noise}
         maps |= {"prior_snr": xi, "presence": presence}
         maps |= {"mean": mean} if voice else {}
-    recursion(spectra, noise, settings.prior(block.framing), voice, mean, xi, presence)
+    recurse(spectra, noise, settings.prior(block.framing), voice, deterministic, mean, xi, presence)
     traces = {"pitch": voice.pitch, "harmonics": voice.amplitudes} if voice else {}
     return Estimate(block.synthesise(spectra), traces, maps)
