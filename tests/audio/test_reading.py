@@ -6,7 +6,9 @@ import subprocess
 import sys
 import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -185,6 +187,34 @@ def test_a_big_endian_wav(tmp_path, subtype):
     np.testing.assert_allclose(load(path).track.read(), tone(0.1, RATE), atol=1e-4)
 
 
+def test_an_unfinished_big_endian_wav_is_refused_not_read_as_noise(tmp_path):
+    patch(path := saved(tmp_path / "a.wav", tone(1, RATE), endian="BIG"), 40, bytes(4))
+    with pytest.raises(WorkbenchError, match=r"a\.wav is a big-endian WAV"):
+        load(path)
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_an_empty_chunk_costs_no_samples(tmp_path, in_place):
+    path = saved(tmp_path / "a.wav", tone(1, RATE))
+    expected, data = load(path).track.read(), path.read_bytes()
+    path.write_bytes(data[:36] + b"acid" + bytes(4) + data[36:])
+    np.testing.assert_array_equal(load(path, in_place).track.read(), expected)
+
+
+@pytest.mark.parametrize("name", ["a.w64", "a.aiff", "a.caf", "a.au"])
+def test_other_uncompressed_files_that_were_written_to_a_pipe(tmp_path, name):
+    written, samples = [], (tone(1, RATE) * 2**15).astype(np.int16)
+    with av.open(SimpleNamespace(write=written.append), "w", format=name[2:]) as box:
+        sound = box.add_stream("pcm_s16le" if name == "a.w64" else "pcm_s16be", rate=RATE, layout="mono")
+        frame = av.AudioFrame.from_ndarray(samples.T, "s16", "mono")
+        frame.sample_rate = RATE
+        box.mux(sound.encode(frame))
+    (tmp_path / name).write_bytes(b"".join(written))
+    file = load(tmp_path / name)
+    np.testing.assert_array_equal(file.track.read(), samples / 2**15)
+    assert file.warnings == []
+
+
 def with_24_bits_in_32(path, words):
     saved(path, np.zeros(len(words)), subtype="PCM_32")
     patch(path, 34, struct.pack("<H", 24))
@@ -217,7 +247,7 @@ def test_a_dropped_file_is_freed_without_a_collection(tmp_path, name, in_place):
         gc.enable()
 
 
-@pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "CAF", "NIST"])
+@pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "W64", "CAF", "NIST"])
 def test_a_file_that_is_still_being_recorded(tmp_path, kind):
     with soundfile.SoundFile(tmp_path / "a", "w", RATE, 1, format=kind) as file:
         file.write(tone(1, RATE))
@@ -277,6 +307,29 @@ def test_a_broken_download_says_how_much_is_missing(tmp_path, kind, subtype, in_
     ).groups()
     assert (float(whole), file.track.duration) == pytest.approx((12, 8), abs=0.3)
     assert float(missing) == pytest.approx(float(whole) - file.track.duration, abs=0.11)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "warning"),
+    [
+        *[(name, "libopus", "its end is missing") for name in ("a.opus", "a.ogg")],
+        *[(name, "pcm_s16le", "its end is missing") for name in ("a.caf", "a.w64")],
+        *[(name, "libopus", "s of its 12.0 s are missing") for name in ("a.mkv", "a.webm")],
+        ("a.wav", "adpcm_ms", "s of its 12.0 s are missing"),
+    ],
+)
+def test_a_cut_is_noticed_by_the_count_of_bytes(tmp_path, name, codec, warning):
+    path = encode(tmp_path / name, noise(12, 48000, 0.1), 48000, codec)
+    assert load(path).warnings == []
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    file = load(path)
+    assert file.track.duration == pytest.approx(8, abs=1.1)
+    assert re.search(f"is cut off: .*{warning}", file.warnings[-1])
+
+
+def test_a_call_recorded_without_a_length_is_not_cut_off(tmp_path):
+    path = encode(tmp_path / "a.webm", tone(2, 48000), 48000, "libopus", options={"live": "1"})
+    assert load(path).warnings == []
 
 
 def test_tags_do_not_hide_that_an_mp3_is_cut_off_nor_make_it_seem_so(tmp_path):

@@ -13,6 +13,7 @@ FORMATS = (
     "mpeg,mpegts,mxf"
 )
 GUESSED_LENGTH = {"mp3", "aac", "amr", "ac3", "eac3", "asf", "mpeg", "mpegts"}
+MEASURED_LENGTH = {"ogg", "caf", "w64"}  # that of what is left, however much was cut off
 FEWEST_BYTES_A_SECOND = 10  # less than the best compressed silence takes
 PCM_SUBTYPES = {
     "pcm_u8": "PCM_U8",

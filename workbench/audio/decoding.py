@@ -33,6 +33,8 @@ class Decoder:
             raise
         self.rate, self.channels, self.subtype = stream.rate, stream.channels, containers.subtype(stream)
         self.frames = containers.claimed_frames(stream)
+        if cut and self._box.format.name in containers.MEASURED_LENGTH:
+            warn("is cut off: its end is missing")
         stated = cut or (stream.duration and self._box.format.name not in containers.GUESSED_LENGTH)
         self.promised_s = self.frames / self.rate if stated else 0.0
 

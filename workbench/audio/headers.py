@@ -1,5 +1,6 @@
-"""What WAV and MP3 headers promise. FFmpeg does not tell whether the file keeps that promise."""
+"""What headers promise. FFmpeg does not tell whether the file keeps that promise."""
 
+import math
 import os
 import re
 import struct
@@ -8,6 +9,8 @@ from typing import BinaryIO
 
 NEXT_CHUNK_OR_TAG = rb"\0?(ID3|TAG|APET|[\w ]{4}...\0)"
 MP3_BYTE_COUNT = rb"(?:(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}|VBRI.{6})(.{4})"
+MATROSKA_BYTE_COUNT = rb"\x18\x53\x80\x67\x01(?!\xff{7})(.{7})"  # all ones: not known yet
+LONGEST_OGG_PAGE = 1 << 16
 INTEGERS, FLOATS, EXTENSIBLE = 1, 3, 0xFFFE
 # A writer that does not know the length yet states none, or about the largest that its integers hold.
 PLACEHOLDERS, PLACEHOLDER_SLACK = (1 << 31, 1 << 32, 1 << 63, 1 << 64), 1 << 17
@@ -17,6 +20,7 @@ PLACEHOLDERS, PLACEHOLDER_SLACK = (1 << 31, 1 << 32, 1 << 63, 1 << 64), 1 << 17
 class WavHeader:
     plain: bool  # whether the samples are integers or floats, each in bytes of its own
     unfinished: bool  # whether the sound goes on past its stated end
+    frames: int  # of plain samples, as far as the file holds them
     promised_s: float  # 0 unless the file is cut off
 
 
@@ -47,18 +51,64 @@ def wav_header(file: BinaryIO) -> WavHeader | None:
     rest = file.read(256)
     least = 256 if stated else 1  # a few stray bytes after the sound are no more of it
     unfinished = len(rest) >= least and not re.match(NEXT_CHUNK_OR_TAG, rest, re.DOTALL)
-    cut = start + stated > end and all(abs(stated - each) > PLACEHOLDER_SLACK for each in PLACEHOLDERS)
-    pace = rate * frame_bytes if plain else bytes_a_second
-    promised_s = stated / pace if cut and pace else 0
-    return WavHeader(plain and tag in (INTEGERS, FLOATS), unfinished, promised_s)
+    counted = stated / frame_bytes if plain else int.from_bytes(chunks.get(b"fact", b"")[:4], "little")
+    # The bytes a second come last, because some encoders misstate them.
+    seconds = counted / rate if counted and rate else stated / (bytes_a_second or math.inf)
+    return WavHeader(
+        plain=plain and tag in (INTEGERS, FLOATS),
+        unfinished=unfinished,
+        frames=min(stated, end - start) // frame_bytes if plain else 0,
+        promised_s=seconds if start + stated > end and not _is_placeholder(stated) else 0,
+    )
 
 
-def is_cut_mp3(file: BinaryIO) -> bool:
-    """Whether the first frame counts more bytes than there are. Only then is a length no guess."""
+def is_cut(file: BinaryIO) -> bool:
+    """Whether an Ogg, CAF, Wave64, Matroska or MP3 file counts more bytes than it has."""
+    end = file.seek(0, os.SEEK_END)
     file.seek(0)
-    tag, start = file.read(10), 0
-    if tag.startswith(b"ID3"):
-        start = 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+    head = file.read(64)
+    if head.startswith(b"OggS"):
+        stated = _ogg_end(file, end)
+    elif head.startswith(b"caff"):
+        stated = _caf_end(file)
+    elif head.startswith(b"riff"):
+        stated = int.from_bytes(head[16:24], "little")
+    elif count := re.search(MATROSKA_BYTE_COUNT, head, re.DOTALL):
+        stated = count.end() + int.from_bytes(count[1], "big")
+    else:
+        stated = _mp3_end(file, head)
+    return stated > end and not _is_placeholder(stated)
+
+
+def _is_placeholder(size: int) -> bool:
+    return any(abs(size - each) <= PLACEHOLDER_SLACK for each in PLACEHOLDERS)
+
+
+def _ogg_end(file: BinaryIO, end: int) -> int:
+    """Of the last page. Its end-of-stream flag proves nothing, as a recorded stream has none."""
+    file.seek(max(0, end - LONGEST_OGG_PAGE))
+    page = file.read().rpartition(b"OggS\0")[2]
+    segments = sum(page[21:22])
+    return end - len(page) + 22 + segments + sum(page[22 : 22 + segments])
+
+
+def _caf_end(file: BinaryIO) -> int:
+    """Of the sound, which follows a few short chunks."""
+    position = 8
+    for _ in range(100):
+        file.seek(position)
+        name, size = struct.unpack(">4sQ", file.read(12).ljust(12, b"\0"))
+        position += 12 + size
+        if name == b"data" or size >> 32:
+            break
+    return position
+
+
+def _mp3_end(file: BinaryIO, head: bytes) -> int:
+    """As the first frame counts it, or 0."""
+    start = 0
+    if head.startswith(b"ID3"):
+        start = 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
     file.seek(start)
     count = re.search(MP3_BYTE_COUNT, file.read(64), re.DOTALL)
-    return count is not None and start + int.from_bytes(count[1], "big") > file.seek(0, os.SEEK_END)
+    return start + int.from_bytes(count[1], "big") if count else 0

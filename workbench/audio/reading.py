@@ -11,7 +11,7 @@ import numpy as np
 from soundfile import LibsndfileError
 
 from workbench.arrays import Floats
-from workbench.audio.headers import is_cut_mp3, wav_header
+from workbench.audio.headers import is_cut, wav_header
 from workbench.audio.limits import LOUDEST, check_limits
 from workbench.audio.pcm import PcmFile
 from workbench.audio.track import StoredTrack, Track
@@ -28,6 +28,7 @@ SUFFIXES = frozenset(
     | {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".3gp", ".avi", ".wmv", ".flv", ".mpg", ".mts", ".m2ts"}
 )
 STRETCH_SAMPLES = 1 << 19  # over all channels: 5 s of 48 kHz stereo, decoded in a few hundredths of a second
+UNCOMPRESSED = (b"FORM", b"riff", b".snd")  # how AIFF, Wave64 and AU files begin
 LEAST_MISSING_S = 0.25  # codecs' delays and padding account for less
 
 
@@ -94,15 +95,26 @@ class AudioFile:
             if not status.st_size:
                 raise WorkbenchError(f"{path} is empty.")
             with path.open("rb") as file:
-                header, cut = wav_header(file), is_cut_mp3(file)
+                kind, header, cut = file.read(4), wav_header(file), is_cut(file)
             if header and header.plain and not header.unfinished:
                 with suppress(LibsndfileError):  # FFmpeg is more lenient
-                    return PcmFile(path, header.promised_s)
+                    # After a chunk that is too short for its name, libsndfile skips the first samples.
+                    if (plain := PcmFile(path, header.promised_s)).frames >= header.frames:
+                        return plain
         except OSError as error:
             raise WorkbenchError(f"Cannot read {path}: {reason(error)}.") from error
+        if kind == b"RIFX":  # FFmpeg swaps its bytes, which gives noise
+            raise WorkbenchError(f"{path} is a big-endian WAV file that is unfinished or not plain PCM.")
         from workbench.audio.decoding import Decoder  # loading FFmpeg is a tenth of a short run
 
-        decoder = Decoder(path, self._warn, bool(header and header.unfinished), cut)
+        try:
+            decoder = Decoder(path, self._warn, bool(header and header.unfinished), cut)
+        except WorkbenchError:
+            if kind in UNCOMPRESSED:  # FFmpeg refuses these if their header was never finalised
+                with suppress(LibsndfileError, OSError):
+                    if (unfinished := PcmFile(path, 0)).frames:
+                        return unfinished
+            raise
         if header:
             decoder.promised_s = header.promised_s
         return decoder
