@@ -75,6 +75,7 @@ def _table_points(text: str) -> Doubles:
     columns = max(_numeric_columns(sample, delimiter).items(), key=lambda each: each[1], default=((0, 1), 0))[
         0
     ]
+    width = max((len(cells) for _, cells in _rows(sample, delimiter) if _is_point(cells, columns)), default=0)
     points: list[tuple[float, float]] = []
     unit, headed = "", False
     timeless = total = 0  # the lines of frequencies without a time: unlabelled, and labelled
@@ -86,7 +87,9 @@ def _table_points(text: str) -> Doubles:
         time_text, pitch_text = (cells[column] if column < len(cells) else "" for column in columns)
         time, pitch = read_number(time_text), read_number(pitch_text)
         if time is None and (not _DIGIT.search(time_text) or (pitch is None and not points)):
-            if pitch and all(map(_NO_LABEL.fullmatch, [time_text, *cells[: min(columns)]])):
+            # Where spaces separate the cells, "about 0.016 120" is a point, moved along by its word.
+            moved = len(cells) > width and _is_point(cells[1:], columns) and (pitch or 0) % 1
+            if moved or (pitch and all(map(_NO_LABEL.fullmatch, [time_text, *cells[: min(columns)]]))):
                 timeless = timeless or line
             elif pitch and (headed or points):
                 total = line
@@ -114,6 +117,10 @@ def _numeric_columns(lines: list[str], delimiter: str) -> Counter[tuple[int, ...
     rows = (cells for _, cells in _rows(lines, delimiter))
     numeric = ([index for index, cell in enumerate(cells) if read_number(cell) is not None] for cells in rows)
     return Counter(tuple(columns[:2]) for columns in numeric if len(columns) > 1)
+
+
+def _is_point(cells: list[str], columns: tuple[int, ...]) -> bool:
+    return all(column < len(cells) and read_number(cells[column]) is not None for column in columns)
 
 
 def _named_columns(cells: list[str]) -> tuple[int, int] | None:
