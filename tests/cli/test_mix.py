@@ -97,3 +97,11 @@ def test_an_input_is_known_by_any_of_its_names(capsys):
 def test_a_name_that_the_system_refuses_is_a_message(capsys):
     assert mix(f"speech/a.wav -o {'x' * 300}.wav") == 1
     assert "name too long" in capsys.readouterr().err
+
+
+def test_a_failure_leaves_no_reference_that_does_not_fit(capsys):
+    Path("made/noisy").mkdir(parents=True)
+    Path("made/noisy/white_10dB").write_text("in the way")
+    assert mix("speech/a.wav -o made --snr 0 10") == 1
+    assert "white_10dB" in capsys.readouterr().err
+    assert not list(Path("made").rglob("*.wav"))
