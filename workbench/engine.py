@@ -187,7 +187,7 @@ class Run:
 @kernel
 def mix_back(noisy: Floats, estimate: Floats, floor: np.float32, out: Floats) -> None:
     for n in range(len(out)):
-        out[n] = estimate[n] + floor * (noisy[n] - estimate[n])
+        out[n] = noisy[n] if floor == 1 else estimate[n] + floor * (noisy[n] - estimate[n])  # bit for bit
 
 
 def _first_sound(track: Track) -> int:

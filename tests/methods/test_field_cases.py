@@ -94,7 +94,7 @@ def test_speech_from_the_first_sample_survives(method):
 
 def test_no_strength_returns_the_input(method):
     noisy = noisy_speech(1)
-    np.testing.assert_allclose(enhanced(noisy, method, max_reduction_db=0), noisy, atol=1e-6)
+    np.testing.assert_array_equal(enhanced(noisy, method, max_reduction_db=0), noisy)
 
 
 @pytest.mark.parametrize("gain", [0.1, 0.001, 32768])
