@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -14,6 +15,7 @@ from workbench.errors import WorkbenchError
 
 JITTER_S, LONGEST_GAP_S = 0.25, 600.0  # a jump in the time stamps outside these is the clock's fault
 LONGEST_VORBIS_PACKET = 8192
+CONVERTED_AT_ONCE = 1 << 14  # frames; a call for each packet would cost half as much as decoding it
 DECODER_OPTIONS = {
     "flac": {"err_detect": "crccheck+explode"},  # or a damaged frame is a burst of noise
     "vorbis": {"flags2": "+skip_manual"},  # FFmpeg trims a short file wrongly, so both ends are trimmed here
@@ -89,27 +91,34 @@ class Decoder:
     def _parts(self) -> Iterator[Floats]:
         """Interleaved samples at the track's rate and layout, whatever the stream changes to."""
         rate, channels, layout = self.rate, self.channels, self._stream.layout
-        converter, form = av.AudioResampler(), None
+        converter, gathered, form = av.AudioResampler(), av.AudioFifo(), None
 
         def convert(frame: av.AudioFrame | None) -> Iterator[Floats]:
             for each in converter.resample(frame):
                 yield np.frombuffer(each.planes[0], np.float32, each.samples * channels)  # type: ignore[call-overload]
 
+        def drain() -> Iterator[Floats]:
+            if gathered.samples:
+                yield from convert(gathered.read())
+
         for frame in self._frames():
             if isinstance(frame, int):
+                yield from drain()
                 self._lost += frame
                 for start in range(0, frame, rate):
                     yield np.zeros(min(rate, frame - start) * channels, np.float32)
                 continue
             if form != (form := (frame.sample_rate, frame.layout, frame.format.name)):
-                yield from convert(None)
-                alike = frame.layout.nb_channels == channels
+                yield from chain(drain(), convert(None))
+                gathered, alike = av.AudioFifo(), frame.layout.nb_channels == channels
                 converter = av.AudioResampler("flt", frame.layout if alike else layout, rate)
                 if frame.sample_rate != rate or not alike:
                     self._warn(f"changes its rate or channels; all of it was read as {rate} Hz {layout.name}")
             frame.pts = None
-            yield from convert(frame)
-        yield from convert(None)
+            gathered.write(frame)
+            if gathered.samples >= CONVERTED_AT_ONCE:
+                yield from drain()
+        yield from chain(drain(), convert(None))
 
     def _frames(self) -> Iterator[av.AudioFrame | int]:
         """Decoded frames, and the lengths lost between them, so that later sound keeps its time."""
