@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from workbench.arrays import Floats
 from workbench.audio.limits import LOUDEST, MOST_CHANNELS, check_limits
-from workbench.audio.track import Track
+from workbench.audio.track import ArrayTrack
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.engine import Guides, Run
 from workbench.errors import UsageError, WorkbenchError
@@ -94,7 +94,7 @@ def recipe_taking(guides: Collection[str], method: str | None, preset: str | Pat
     return recipe
 
 
-class _GivenTrack(Track):
+class _GivenTrack(ArrayTrack):
     """The caller's array. It is converted and checked as it is read, so by every thread and with no copy."""
 
     def __init__(self, samples: ArrayLike, rate: int, name: str) -> None:
@@ -106,16 +106,12 @@ class _GivenTrack(Track):
         if array.ndim == 2 and not array.shape[1]:
             raise UsageError(f"{name} has no channels.")
         self.shape, self._name = array.shape, name
-        self._samples = array[:, None] if array.ndim == 1 else array
-        super().__init__(rate, self._samples.shape[1], len(array))
+        super().__init__(array, rate)
 
     def _fill(self, start: int, samples: Floats) -> None:
-        given = self._samples[start : start + len(samples)]
         with np.errstate(over="ignore"):
-            samples[:] = given
-        if given.dtype.kind == "i" and given.itemsize <= 4:  # Python's own integers have no full scale
-            samples /= -float(np.iinfo(given.dtype).min)
-        elif not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
+            super()._fill(start, samples)
+        if not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
             raise WorkbenchError(f"{self._name} holds NaN, infinite or absurdly large values.")
 
 

@@ -66,6 +66,13 @@ def test_snr_and_si_sdr():
     assert values(speech(), -3 * noisy_speech(), 16000, ["si_sdr"])["si_sdr"] == pytest.approx(snr, abs=0.03)
 
 
+def test_integers_score_as_the_floats_that_they_stand_for():
+    whole = np.int16(speech() * 32768)
+    assert values(whole, noisy_speech(), 16000, ["snr"]) == values(
+        whole / 32768, noisy_speech(), 16000, ["snr"]
+    )
+
+
 def test_a_copy_is_perfect(itu):
     found = values(speech(), speech(), 16000)
     perfect = {"snr": math.inf, "si_sdr": math.inf, "seg_snr": 35, "fw_seg_snr": 35, "stoi": 1, "pesq": 4.644}

@@ -60,14 +60,16 @@ class Track(ABC):
 
 
 class ArrayTrack(Track):
-    """Samples in memory, (frames,) or (frames, channels)."""
+    """Samples in memory, (frames,) or (frames, channels). Signed integers are scaled to ±1."""
 
     def __init__(self, samples: Floats, rate: int) -> None:
         self._samples = samples[:, None] if samples.ndim == 1 else samples
         super().__init__(rate, self._samples.shape[1], len(samples))
 
     def _fill(self, start: int, samples: Floats) -> None:
-        samples[:] = self._samples[start : start + len(samples)]
+        samples[:] = given = self._samples[start : start + len(samples)]
+        if given.dtype.kind == "i" and given.itemsize <= 4:  # Python's own integers have no full scale
+            samples /= 2.0 ** (8 * given.itemsize - 1)
 
 
 class StoredTrack(Track):
