@@ -66,7 +66,10 @@ def test_a_band_may_be_open_or_unset(read):
         ("", "no line starts with a time"),
         ("0:01.5\t0:02\ta", "line 1.*in seconds"),
         ("1\t2\ta\n3\t#DIV/0!\tb", "line 2.*in seconds"),
-        *((f"{start}\t2.5\ta\n3\t4\tb", "line 1.*must start with") for start in ("NaN", "n/a", "#N/A", "")),
+        *(
+            (f"{start}\t2.5\ta\n3\t4\tb", "line 1.*must start with")
+            for start in ("NaN", "n/a", "#N/A", "", "about 0.5")
+        ),
         ("1;2;a\n#DIV/0!;4,5;b", "line 2.*must start with"),
         ("2\t1\ta", "end no sooner"),
         ("1\t1e99\ta", "24 hours"),

@@ -16,9 +16,9 @@ HIGHEST_HZ = HIGHEST_RATE / 2  # stands for the top of a band that Audacity leav
 
 _QUOTED = re.compile('"([^"]|"")*"')
 _STARTS_LIKE_A_TIME = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
-# A time in the second cell, after a word, a spreadsheet's error, or a gap that is no mere indent.
+# A time in the second cell, after a word, a worded time, a spreadsheet's error, or a gap that is no indent.
 _LACKS_ITS_START = re.compile(
-    r'"?(?:#[A-Z][A-Z/0]+[!?]?|[^\W\d][\w/]*)"?[\t;,]\s*"?\d[\d.,]*"?\s*[\t;,]'
+    r'"?(?:#[A-Z][A-Z/0]+[!?]?|[^\W\d][\w/]*(?:\.? \d+[.,]\d+)?)"?[\t;,]\s*"?\d[\d.,]*"?\s*[\t;,]'
     r'|[\t;,]"?\d[\d.,]*"?[\t;,]"?[^\W\d]'
 )
 
