@@ -105,3 +105,8 @@ def test_a_failure_leaves_no_reference_that_does_not_fit(capsys):
     assert mix("speech/a.wav -o made --snr 0 10") == 1
     assert "white_10dB" in capsys.readouterr().err
     assert not list(Path("made").rglob("*.wav"))
+
+    assert mix("speech/a.wav -o made --snr 0") == 0
+    older = {path: path.read_bytes() for path in Path("made").rglob("*.wav")}
+    assert mix("speech/a.wav -o made --snr 0 10 --lead-in 1 --overwrite") == 1
+    assert {path: path.read_bytes() for path in Path("made").rglob("*.wav")} == older

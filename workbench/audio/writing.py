@@ -1,7 +1,8 @@
 """The one writer of audio files."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -41,18 +42,20 @@ def format_of(path: Path) -> str:
 
 
 def write(
-    path: Path,
-    chunks: Iterable[Floats],
-    rate: int,
-    channels: int,
-    subtype: str | None,
-    frames: int = 0,
-    finishing: Callable[[Path], None] | None = None,
+    path: Path, chunks: Iterable[Floats], rate: int, channels: int, subtype: str | None, frames: int = 0
 ) -> list[str]:
     """Write atomically, in the format of the suffix and in `subtype`, or the nearest that the format has.
 
-    A WAV file over 4 GB needs `frames` beforehand. `finishing` gets the whole file, just before it is named.
-    Returns what the user should know, such as that samples clipped."""
+    A WAV file over 4 GB needs `frames` beforehand. Returns what the user should know, as of clipping."""
+    with written(path, chunks, rate, channels, subtype, frames) as (_, notes):
+        return notes
+
+
+@contextmanager
+def written(
+    path: Path, chunks: Iterable[Floats], rate: int, channels: int, subtype: str | None, frames: int
+) -> Iterator[tuple[Path, list[str]]]:
+    """`write`, but the whole file keeps a hidden name, which comes with the notes, until the block ends."""
     kind = format_of(path)
     if channels > MOST_CHANNELS.get(kind, channels):
         limit = f"{kind} holds at most {MOST_CHANNELS[kind]} channels, not {channels}"
@@ -85,11 +88,9 @@ def write(
                 _check_disk(raw)
                 raise WorkbenchError(f"Cannot write {path}: {error.error_string.rstrip('.')}.") from error
             _check_disk(raw)
-        if finishing:
-            finishing(partial)
-    if clipped:
-        notes.append(f"{clipped} samples clipped in {path}; a float WAV file would keep them.")
-    return notes
+        if clipped:
+            notes.append(f"{clipped} samples clipped in {path}; a float WAV file would keep them.")
+        yield partial, notes
 
 
 def _nearest_subtype(kind: str, subtype: str | None) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.arrays import Floats
 from workbench.audio.reading import AudioFile
 from workbench.audio.track import MonoTrack
-from workbench.audio.writing import write
+from workbench.audio.writing import written
 from workbench.batch.exports import Exports
 from workbench.batch.order import SUBTYPES, Order
 from workbench.engine import Guides, Run
@@ -66,13 +66,12 @@ def enhance(
             exports.add(piece)
             yield piece.audio
 
-    def finishing(content: Path) -> None:
+    subtype = SUBTYPES[order.bits] if order.bits else file.subtype
+    with (
+        closing(enhanced()) as chunks,
+        written(job.target, chunks, source.rate, source.channels, subtype, source.frames) as (content, more),
+    ):
         for path in exports.write():
             record(path, path)
         record(job.target, content)
-
-    subtype = SUBTYPES[order.bits] if order.bits else file.subtype
-    with closing(enhanced()) as chunks:
-        return notes + write(
-            job.target, chunks, source.rate, source.channels, subtype, source.frames, finishing
-        )
+    return notes + more

@@ -5,7 +5,6 @@ import sys
 import zlib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -153,9 +152,4 @@ def _make(job: _Job, recordings: Mapping[Path, "Track"]) -> list[str]:
     tracks = [mixtures[0].at_gain(gain).clean, *(each.at_gain(gain).noisy for each in mixtures)]
     if gain < 1:
         warnings.append(TURNED_DOWN)
-    with ExitStack() as undo:  # or a new reference would lie beside older mixtures that it does not fit
-        for path, track in zip(job.targets, tracks, strict=True):
-            warnings += save(path, track, file.subtype)
-            undo.callback(path.unlink)
-        undo.pop_all()
-    return warnings
+    return warnings + save(dict(zip(job.targets, tracks, strict=True)), file.subtype)

@@ -1,7 +1,8 @@
 """Test material: clean speech with noise at a known SNR, and the first paper's harmonic signal."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from workbench.arrays import Floats
 from workbench.audio.reading import load
 from workbench.audio.track import ArrayTrack, MixedTrack, StoredTrack, Track, ahead, stored
-from workbench.audio.writing import write
+from workbench.audio.writing import written
 from workbench.dsp.level import HIGHEST_PEAK, streamed_level_db
 from workbench.dsp.pitch_track import PitchTrack
 from workbench.errors import WorkbenchError
@@ -109,11 +110,19 @@ def mix_at_each_snr(
     return [at_snr(each.snr_db) for each in conditions]
 
 
-def save(path: Path, track: Track, subtype: str | None) -> list[str]:
-    """In the speech's sample format if that is finer than 16 bits. Makes the folder, and returns warnings."""
-    make_folder(path.parent)
+def save(tracks: Mapping[Path, Track], subtype: str | None) -> list[str]:
+    """All or none, so that no reference lies beside mixtures that it does not fit. Returns warnings.
+
+    They get the speech's sample format if that is finer than 16 bits."""
     subtype = subtype if subtype in ("PCM_24", "PCM_32", "FLOAT", "DOUBLE") else "PCM_16"
-    return write(path, ahead(track.chunks(size=CHUNK)), track.rate, track.channels, subtype, track.frames)
+    warnings = []
+    with ExitStack() as unnamed:
+        for path, track in tracks.items():
+            make_folder(path.parent)
+            chunks = ahead(track.chunks(size=CHUNK))
+            file = written(path, chunks, track.rate, track.channels, subtype, track.frames)
+            warnings += unnamed.enter_context(file)[1]
+    return warnings
 
 
 def harmonic_signal(seed: int = 0, noise_rms: float = 0.03) -> Mixture:

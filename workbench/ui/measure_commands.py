@@ -50,8 +50,7 @@ def _harmonic_demo() -> Recording:
 
     signal, path = harmonic_signal(), user_data_path("speech-workbench", appauthor=False) / "harmonics.wav"
     pitch = path.with_name("true-pitch.csv")
-    save(path, signal.noisy, "FLOAT")
-    save(reference_beside(path), signal.clean, "FLOAT")
+    save({path: signal.noisy, reference_beside(path): signal.clean}, "FLOAT")
     assert signal.pitch is not None
     write_pitch(pitch, signal.pitch.times, signal.pitch.hz)
     recording = Recording(path, HARMONIC_DEMO)

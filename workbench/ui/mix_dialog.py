@@ -153,5 +153,4 @@ def _make(speech: Path, settings: MixSettings, target: Path) -> list[str]:
     file = load(speech)
     mixture = mix(file.track, settings, progress=stop_if_cancelled)
     warnings = [*file.warnings, *mixture.warnings, *[TURNED_DOWN] * (mixture.gain < 1)]
-    warnings += save(reference_beside(target), mixture.clean, file.subtype)
-    return warnings + save(target, mixture.noisy, file.subtype)
+    return warnings + save({target: mixture.noisy, reference_beside(target): mixture.clean}, file.subtype)
