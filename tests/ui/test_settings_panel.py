@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from tests.ui.driver import LEFT_BUTTON, NO_KEY
 from workbench.methods import METHODS
 from workbench.methods.recipe import Recipe
+from workbench.project.saved import SavedRecording
 
 
 @pytest.fixture
@@ -121,13 +122,35 @@ def test_the_wheel_changes_only_a_field_that_has_the_focus(user, panel):
             assert (pane.recipe != before) == focused
 
 
-def test_undo_and_redo_pass_over_the_changes_of_a_removed_pane(user, panel):
+def test_a_removed_pane_comes_back_as_it_was(user, panel):
+    pane, other = user.pane("M-SD"), user.pane("EM")
+    panel.paper.click()
+    panel.strength.setValue(9)
+    user.window.session.set_layer(other, "difference", pane)
+    user.settle()
+    before, sound = SavedRecording.of(user.recording), pane.track.read()
+    user.command("Remove")
+    for step in ("Undo", "Redo", "Undo"):
+        assert (pane in user.recording.panes) == (other.layer == "difference") == (step == "Redo")
+        user.command(step)
+    user.settle()
+    after = SavedRecording.of(user.recording)
+    assert (after, after.view) == (before, before.view) and (pane.track.read() == sound).all()
+    user.command("Undo")
+    assert not pane.recipe.paper
+
+
+def test_undo_passes_over_a_pane_that_is_back_or_has_no_room(user, panel):
     user.command("Add a mark")
     user.window.view.choose(user.pane("M-SD"))
     panel.paper.click()
-    panel.method.edited.emit("m-log")
+    for title in ("M-SD", "Noisy"):
+        user.window.view.choose(user.pane(title))
+        user.command("Remove")
+    user.choose("Add a pane", "Noisy")
+    assert user.window.history.undo_text() == "removing M-SD"
+    user.window.view.choose(user.pane("M-SPU"))
+    for _ in range(6):
+        user.command("Duplicate")
     user.command("Undo")
-    user.command("Remove")
-    assert not user.window.commands["Redo"].isEnabled()
-    user.command("Undo")
-    assert not user.recording.marks and not user.window.commands["Undo"].isEnabled()
+    assert len(user.recording.panes) == 9 and not user.recording.marks

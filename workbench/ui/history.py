@@ -1,4 +1,4 @@
-"""Undo and redo of marks, pitch edits and wholesale changes of settings, for each recording by itself."""
+"""Undo and redo of marks, pitch edits, removed panes and wholesale changes of settings, by recording."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from workbench.dsp.pitch_edits import Edits
 from workbench.methods.recipe import Recipe
 from workbench.project.marks import Mark, in_order
-from workbench.project.pane import MethodPane, estimates_pitch
-from workbench.project.recording import Recording
+from workbench.project.pane import MethodPane, Pane, estimates_pitch
+from workbench.project.recording import MOST_PANES, Recording
 from workbench.ui.session import Session
 
 
@@ -20,11 +20,12 @@ class _Change:
     recording: Recording
     redo: Callable[[], None]
     undo: Callable[[], None]
-    pane: MethodPane | None = None
+    may_redo: Callable[[], bool] = lambda: True
+    may_undo: Callable[[], bool] = lambda: True
 
 
 class History(QObject):
-    """A change is forgotten when its pane or its recording goes, which Qt's undo stack cannot do."""
+    """A change is passed over while the panes rule it out, which Qt's undo stack cannot do."""
 
     marks_changed = Signal()
 
@@ -33,24 +34,23 @@ class History(QObject):
         self._session = session
         self._done: list[_Change] = []
         self._undone: list[_Change] = []
-        for signal in (session.recordings_changed, session.panes_changed):
-            signal.connect(self._forget)
+        session.recordings_changed.connect(self._forget)
 
     def undo_text(self) -> str:
         """Empty if there is nothing to undo."""
-        return change.text if (change := self._last(self._done)) else ""
+        return change.text if (change := self._to_undo()) else ""
 
     def redo_text(self) -> str:
-        return change.text if (change := self._last(self._undone)) else ""
+        return change.text if (change := self._to_redo()) else ""
 
     def undo(self) -> None:
-        if change := self._last(self._done):
+        if change := self._to_undo():
             self._done.remove(change)
             self._undone.append(change)
             change.undo()
 
     def redo(self) -> None:
-        if change := self._last(self._undone):
+        if change := self._to_redo():
             self._undone.remove(change)
             self._make(change)
 
@@ -72,11 +72,33 @@ class History(QObject):
             wanted, recipe = recipe, pane.recipe
             self._session.set_recipe(pane, wanted)
 
-        if recipe != pane.recipe:
-            self._add(_Change(text, self._session.recording, swap, swap, pane))
+        def shown() -> bool:
+            return pane in self._session.recording.panes
 
-    def _last(self, changes: list[_Change]) -> _Change | None:
-        return next((each for each in reversed(changes) if each.recording is self._session.current), None)
+        if recipe != pane.recipe:
+            self._add(_Change(text, self._session.recording, swap, swap, shown, shown))
+
+    def remove_pane(self, pane: Pane) -> None:
+        recording = self._session.recording
+        put_back: list[Callable[[], None]] = []
+        change = _Change(
+            f"removing {recording.label(pane)}",
+            recording,
+            redo=lambda: put_back.append(self._session.remove_pane(pane)),
+            undo=lambda: put_back.pop()(),
+            may_redo=lambda: pane in recording.panes and len(recording.panes) > 1,
+            may_undo=lambda: pane not in recording.panes and len(recording.panes) < MOST_PANES,
+        )
+        self._add(change)
+
+    def _to_undo(self) -> _Change | None:
+        return next((each for each in self._latest_first(self._done) if each.may_undo()), None)
+
+    def _to_redo(self) -> _Change | None:
+        return next((each for each in self._latest_first(self._undone) if each.may_redo()), None)
+
+    def _latest_first(self, changes: list[_Change]) -> list[_Change]:
+        return [each for each in reversed(changes) if each.recording is self._session.current]
 
     def _add(self, change: _Change) -> None:
         self._undone = [each for each in self._undone if each.recording is not change.recording]
@@ -97,8 +119,5 @@ class History(QObject):
         self._session.edited.emit()
 
     def _forget(self) -> None:
-        def stands(change: _Change) -> bool:
-            recording = change.recording
-            return recording in self._session.recordings and change.pane in (None, *recording.panes)
-
-        self._done, self._undone = list(filter(stands, self._done)), list(filter(stands, self._undone))
+        for changes in (self._done, self._undone):
+            changes[:] = [each for each in changes if each.recording in self._session.recordings]

@@ -119,7 +119,7 @@ def _add_arranging(window: "MainWindow") -> None:
     commands.add(
         "arrange",
         "&Remove",
-        lambda: session.remove_pane(view.now.chosen),
+        lambda: window.history.remove_pane(view.now.chosen),
         "Ctrl+Del",
         when=lambda: len(session.recording.panes) > 1,
     )

@@ -24,7 +24,7 @@ class Session(QObject):
     panes_changed = Signal()  # which there are, or their order
     pane_changed = Signal(object)  # its recipe, layer, overlays or problem
     sound_changed = Signal(object)  # a pane's track is another, or has grown
-    length_changed = Signal()  # the current recording's header was wrong, and its view has been fitted
+    length_changed = Signal()  # the current recording's view has been fitted to its true length
     edited = Signal()  # something changed that a project stores, other than the view
     opened = Signal(Path)
     warned = Signal(str)
@@ -123,21 +123,38 @@ class Session(QObject):
         self._rearranged()
         return True
 
-    def remove_pane(self, pane: Pane) -> None:
+    def remove_pane(self, pane: Pane) -> Callable[[], None]:
+        """Returns what puts it back, with its place, its letter and the differences from it."""
         recording, view = self.recording, self.recording.view
-        index = recording.panes.index(pane)
+        index, was_a, was_b = recording.panes.index(pane), view.a is pane, view.b is pane
         recording.panes.remove(pane)
+        differences = []
         if pane is not recording.reference:
             self._workers.cancel(pane)
-            for each in recording.panes:
-                if each.other is pane:
-                    each.layer, each.other = "result", None
+            differences = [each for each in recording.panes if each.other is pane]
+        for each in differences:
+            each.layer, each.other = "result", None
+        if isinstance(pane, MethodPane):
+            pane.result, pane.problem = None, ""  # it would hold disk space, and could be stale on its return
+
+        def put_back() -> None:
+            recording.panes.insert(index, pane)
+            view.chosen, view.maximised = pane, None
+            view.a, view.b = pane if was_a else view.a, pane if was_b else view.b
+            if pane.other not in (None, recording.reference, *recording.panes):
+                pane.layer, pane.other = "result", None
+            self._rearranged()
+            for each in differences:
+                if each.layer == "result":
+                    self.set_layer(each, "difference", pane)
+
         if view.chosen is pane:
             view.chosen = recording.panes[max(0, index - 1)]
         heir = next((each for each in (view.chosen, *recording.panes) if each not in (view.a, view.b)), None)
         view.a, view.b = (heir if each is pane else each for each in (view.a, view.b))
         view.maximised = None if view.maximised is pane else view.maximised
         self._rearranged()
+        return put_back
 
     def move_pane(self, pane: Pane, index: int) -> None:
         self.recording.panes.remove(pane)
