@@ -49,7 +49,7 @@ def test_a_difference_reads_out_and_follows_the_other_pane(user):
     user.window.session.set_recipe(pane, pane.recipe.changed(max_reduction_db=0))
     user.settle()
     user.hover(pane, 1.4)
-    assert "M-SPU 0 dB" in user.window.status_bar.readout.text()
+    assert "M-SPU (Difference) 0 dB" in user.window.status_bar.readout.text()
 
 
 def test_a_layer_that_the_new_method_lacks_gives_way(user):

@@ -128,6 +128,15 @@ def test_a_project_of_the_first_version_opens(empty, folder):
     assert drawn == pytest.approx(190, abs=2) and np.isnan(unvoiced)
 
 
+def test_the_tabs_of_a_project_show_in_a_new_window(launch, pair):
+    user = launch()
+    user.window.rehearse()
+    user.settle()
+    user.open(pair)
+    tabs = user.window.recording_bar.tabs
+    assert tabs.count() == 2 and tabs.height() >= tabs.fontMetrics().height()
+
+
 def test_one_missing_recording_is_asked_for_and_the_other_follows(empty, answers, pair, tmp_path):
     away = (pair.parent / "audio").rename(tmp_path / "away")
     answers.expect("Locate…", away / "a.wav")

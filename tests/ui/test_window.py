@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPushButton
 
@@ -282,3 +282,24 @@ def test_an_odd_name_is_exported_or_refused_with_a_message(user, tmp_path):
     assert (tmp_path / "~draft.wav").exists()
     export(user, path="long" * 100)
     assert user.notice.endswith("file name too long.")
+
+
+def test_recent_files_take_no_room_from_the_panes(user, tmp_path):
+    user.command("Scores")
+    user.settle()
+    before = user.window.minimumSizeHint().height()
+    for number in range(5):
+        user.window.preferences.add_recent(write_recording(tmp_path, f"{number}.wav", seconds=1))
+    user.command("Close the project")
+    user.open(tmp_path / "talk.wav")
+    assert user.window.minimumSizeHint().height() == before
+
+
+def test_news_does_not_go_and_move_the_panes_during_a_drag(user, qtbot):
+    window, notice = user.window.windowHandle(), user.window.notice
+    notice.tell("Saved.")
+    place = user.pane_view("M-SD").plot.mapTo(user.window, user.point("M-SD", 1))
+    for act, text in ((qtbot.mousePress, "Saved."), (qtbot.mouseRelease, "")):
+        act(window, LEFT_BUTTON, NO_KEY, place)
+        notice.findChild(QTimer).timeout.emit()
+        assert user.notice == text

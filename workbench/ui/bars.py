@@ -1,6 +1,7 @@
 """The strips around the panes: the open recordings, messages, the cursor's readout and progress."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.project.layers import LAYERS
 from workbench.project.recording import Recording
 from workbench.ui.forms import Choice
 from workbench.ui.icons import decorate
@@ -61,6 +63,7 @@ class RecordingBar(QWidget):
                 self.tabs.setTabToolTip(index, tooltip(str(recording.path)))
             if current:
                 self.tabs.setCurrentIndex(recordings.index(current))
+        self.tabs.updateGeometry()  # Qt leaves this out while they are hidden, and they stay 0 high
         if current:
             count = current.track.channels
             names = (
@@ -85,7 +88,7 @@ class Notice(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=6000, singleShot=True)
-        self._timer.timeout.connect(self.dismiss)
+        self._timer.timeout.connect(self._expire)
         self._problems: list[str] = []
         close = QToolButton()
         close.setToolTip("Dismiss")
@@ -99,9 +102,13 @@ class Notice(QFrame):
 
     def warn(self, problem: str) -> None:
         self._problems = list(dict.fromkeys([*self._problems, problem]))
-        earlier = len(self._problems) - self._MOST_LINES
-        self._say([f"{earlier} earlier messages, and:"] * (earlier > 0) + self._problems[-self._MOST_LINES :])
-        self._timer.stop()
+        self._list_problems()
+
+    def withdraw(self, subject: str) -> None:
+        """Drop the problems that mention it, since the user is trying again."""
+        if any(subject in each for each in self._problems):
+            self._problems = [each for each in self._problems if subject not in each]
+            self._list_problems() if self._problems else self.dismiss()
 
     def tell(self, news: str) -> None:
         self._problems = []
@@ -112,6 +119,16 @@ class Notice(QFrame):
         self._problems = []
         self.message.clear()
         self.hide()
+
+    def _expire(self) -> None:
+        """The panes move as it goes, which would bend a line or a box that is being drawn."""
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        self._timer.start() if dragging else self.dismiss()
+
+    def _list_problems(self) -> None:
+        earlier = len(self._problems) - self._MOST_LINES
+        self._say([f"{earlier} earlier messages, and:"] * (earlier > 0) + self._problems[-self._MOST_LINES :])
+        self._timer.stop()
 
     def _say(self, lines: list[str]) -> None:
         self.message.setText("\n".join(lines))
@@ -173,5 +190,6 @@ class StatusBar(QStatusBar):
             if sheet and (value := sheet.value(seconds, hz)) is not None:
                 decimals = 2 if sheet.scale.high - sheet.scale.low < 10 else 0
                 number = f"{value:z.{decimals}f}".replace("-", "−")
-                parts.append(f"{pane.title} {number} {sheet.scale.unit}".strip())
+                layer = "" if pane.layer == "result" else f" ({LAYERS[pane.layer].title})"
+                parts.append(f"{pane.title}{layer} {number} {sheet.scale.unit}".strip())
         self.readout.setText("   ·   ".join(parts))

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
+    QSizePolicy,
     QStackedWidget,
     QTabWidget,
     QVBoxLayout,
@@ -78,6 +79,8 @@ class MainWindow(QMainWindow):
                 if opener := self.openers.get(path.suffix.lower()):
                     opener(path)
 
+        for path in paths:
+            self.notice.withdraw(path.name)
         sounds = (path for path in paths if path.suffix.lower() not in self.openers)
         self.session.open(*sounds, afterwards=open_the_rest)
 
@@ -233,6 +236,8 @@ class MainWindow(QMainWindow):
         recording = self.session.current
         self._note_docks()
         self._pages.setCurrentWidget(self._workspace if recording else self.welcome)
+        policy = QSizePolicy.Policy.Ignored if recording else QSizePolicy.Policy.Preferred
+        self.welcome.setSizePolicy(policy, policy)  # or, though hidden, it pushes the docks off the screen
         for dock, wanted in self._docks.items():
             dock.setVisible(wanted and recording is not None)
         self.show_title()

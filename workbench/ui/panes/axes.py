@@ -56,7 +56,7 @@ def paint_time_axis(painter: QPainter, canvas: Canvas) -> None:
 
 def paint_frequency_axis(painter: QPainter, canvas: Canvas) -> None:
     low, high = canvas.band
-    step = round_step((high - low) * 19 / canvas.height)
+    step = round_step((high - low) * 19 / max(canvas.height, 38))  # a low pane needs two labels too
     ticks = multiples(canvas.band, step)
     if canvas.mel:  # round values first, then finer ones wherever there is room
         ticks += [
