@@ -44,8 +44,9 @@ def test_a_click_keeps_its_place_and_its_level_however_far_out(position, width):
     assert (int(row.max()) - 255) * 0.625 > centred_db - 6.5  # half way between two frames, Hann halves it
 
 
-def test_tiles_follow_a_track_that_fills():
-    track, tiles = StoredTrack(16000, 1, 32000), Tiles()
+@pytest.mark.parametrize("claimed", [0, 8000, 32000, 64000])
+def test_tiles_follow_a_track_that_fills(claimed):
+    track, tiles = StoredTrack(16000, 1, claimed), Tiles()
     assert sheet_of(track, (0, 2), 500, tiles).value(1, 1000) < -150
     track.write(0, sine(1000)[:, None])
     assert sheet_of(track, (0, 2), 500, tiles).value(1, 1000) > -1

@@ -124,6 +124,35 @@ def test_the_view_follows_the_true_length(empty, path, go_on, monkeypatch, claim
     assert empty.window.status_bar.position.text().endswith("/ 1:30.00")
 
 
+@pytest.mark.parametrize(
+    ("claimed", "true", "time", "selection", "playhead"),
+    [(70, 90, (75, 85), (78, 80), 78), (20, 90, (75, 85), (78, 80), 78), (60, 60, (50, 60), None, 60)],
+)
+def test_a_saved_view_is_fitted_to_the_true_length_and_not_to_the_claimed_one(
+    empty, path, go_on, monkeypatch, claimed, true, time, selection, playhead
+):
+    go_on.set()
+    empty.open(path)
+    empty.window.view.show_time((75, 85))
+    empty.window.view.seek(78)
+    empty.window.view.select((78, 80))
+    Answers(monkeypatch).expect(project := path.with_suffix(".workbench"))
+    empty.command("Save the project")
+    empty.command("Close the project")
+    write_recording(path.parent, seconds=true, rate=RATE)
+    misjudge_length(monkeypatch, (claimed - true) * RATE)
+    go_on.clear()
+    empty.window.open(project)
+    empty.qtbot.waitUntil(lambda: empty.window.stack.isVisible())
+    empty.window.grab()
+    empty.key(" ")
+    empty.key(" ")
+    go_on.set()
+    empty.settle()
+    assert (empty.view.time, empty.view.selection, empty.view.playhead) == (time, selection, playhead)
+    assert ("Selection" in empty.window.status_bar.position.text()) == bool(selection)
+
+
 @pytest.mark.parametrize("saved", [False, True])
 def test_cancelling_the_reading_loses_no_work(empty, path, go_on, monkeypatch, saved):
     answers, marks = Answers(monkeypatch), (Mark(1, 2, "hum"),)
@@ -138,6 +167,7 @@ def test_cancelling_the_reading_loses_no_work(empty, path, go_on, monkeypatch, s
     assert "Open it again" in empty.notice and empty.window.isWindowModified() != saved
     go_on.set()
     empty.open(path)
+    assert not empty.notice
     assert empty.pane("Auto").track and empty.recording.marks == (() if saved else marks)
     answers.expect(again := path.with_name("again.workbench"))
     empty.command("Save the project as")
@@ -165,6 +195,7 @@ def test_a_file_that_changes_while_it_is_read_is_told_of_and_opens_again(empty, 
     empty.settle()
     assert "changed while it was being read" in empty.notice
     empty.open(path)
+    assert not empty.notice
     assert list(map(empty.window.recording_bar.tabs.tabText, (0, 1))) == ["talk.wav", "talk.wav (2)"]
 
 

@@ -92,7 +92,7 @@ class SavedRecording:
         return [path for path in dict.fromkeys([self.reference, *paths]) if isinstance(path, Path)]
 
     def open(self) -> Recording:
-        """This reads the file's header. Should the file be another by now, the view is made to fit it."""
+        """This reads the file's header. Its length may be wrong, so the times wait for `fit_view`."""
         recording = Recording(self.path, self.name)
         recording.reference = FilePane("reference", self.reference) if self.reference else None
         recording.panes = [_pane(recording, saved.sound) for saved in self.panes]
@@ -104,16 +104,12 @@ class SavedRecording:
                 pane.layer, pane.other = saved.layer, named.get(saved.other)
         recording.marks, recording.pitch_edits = self.marks, self.pitch_edits
         view, track = self.view, recording.track
-        recording.view = now = View(recording.panes[view.chosen - 1], recording.opening_view())
+        recording.view = now = View(recording.panes[view.chosen - 1], view.time)
+        now.selection, now.playhead = view.selection, view.playhead
         now.a, now.b, now.maximised = map(named.get, (view.a, view.b, view.maximised))
         now.channel = view.channel if view.channel < track.channels else 0
         if max(view.band[1], *view.selected_band or [0]) <= track.rate / 2:
             now.band, now.selected_band = view.band, view.selected_band if view.selection else None
-        latest = max(view.time[1], view.playhead, *view.selection or [0])
-        if latest <= track.duration + 0.5 or not track.frames:
-            now.time, now.selection, now.playhead = view.time, view.selection, view.playhead
-        else:
-            now.selected_band = None
         return recording
 
 

@@ -67,11 +67,12 @@ class Coverage:
     def key(self, index: int) -> Hashable:
         return self.picture.key, self.step, index
 
-    def missing(self, index: int) -> int:
-        """Frames not yet there in a tile, or so near it that its frames reach them."""
-        reach = self.step + self.picture.track.rate // 8
-        start = index * COLUMNS * self.step
-        return self.picture.track.missing(start - reach, start + COLUMNS * self.step + reach)
+    def present(self, index: int) -> int:
+        """Frames that are there in or near a tile. The missing ones would not tell that a track has grown."""
+        track = self.picture.track
+        first, reach = index * COLUMNS * self.step, self.step + track.rate // 8
+        start, stop = max(0, first - reach), min(first + COLUMNS * self.step + reach, track.frames)
+        return stop - start - track.missing(start, stop) if start < stop else 0
 
 
 class Tiles:
@@ -88,18 +89,18 @@ class Tiles:
         return [
             index
             for index in (*coverage.indices, *beside)
-            if self._kept.get(coverage.key(index), (None,))[0] != coverage.missing(index)
+            if self._kept.get(coverage.key(index), (None,))[0] != coverage.present(index)
         ]
 
     def compute(self, coverage: Coverage, index: int) -> None:
         raster.prepare()
-        missing, scale = coverage.missing(index), coverage.picture.scale
+        present, scale = coverage.present(index), coverage.picture.scale
         values = coverage.picture.columns(index * COLUMNS, COLUMNS, coverage.step)
         steps = (values - scale.low) * (255 / (scale.high - scale.low)) + 0.5
         tile = np.ascontiguousarray(steps.clip(0, 255).astype(np.uint8).T)
         with self._lock:
             self._bytes += 0 if coverage.key(index) in self._kept else tile.nbytes
-            self._kept[coverage.key(index)] = missing, tile
+            self._kept[coverage.key(index)] = present, tile
             while self._bytes > _KEPT_BYTES:
                 self._bytes -= self._kept.popitem(last=False)[1][1].nbytes
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
@@ -41,9 +42,10 @@ class Supply:
 
         def decoded() -> None:
             recording.decoded = True
+            before = replace(recording.view)
             recording.fit_view()
             mistaken = recording.track.frames != recording.claimed_frames
-            if mistaken and recording is self._session.current:
+            if (mistaken or recording.view != before) and recording is self._session.current:
                 self._session.length_changed.emit()  # first, so that playback goes on with the old sound
             if mistaken and recording.starts_early:
                 self._session.rerun(lambda _: True, recording)  # the blocks' cuts depend on the length

@@ -178,6 +178,8 @@ class Plot(QWidget):
     def _awaited(self, scene: Scene) -> str:
         """What to say while none of the sound in view is there, which would pass for silence."""
         start, stop = self._recording.frames(scene.canvas.time)
+        if start == stop and not self._recording.decoded:  # past the end that the header claims
+            return "Reading the file…"
         for track, text in (self._recording.track, "Reading the file…"), (self.pane.track, "Working…"):
             if track and 0 < track.missing(start, stop) == stop - start:
                 return text
