@@ -61,6 +61,9 @@ def test_a_folder_with_the_settings_of_a_pane(user, folder, monkeypatch):
         ["day 1/a.wav", "Done", ""],
         ["day 1/clean-a.wav", "Done", ""],
     ]
+    assert dialog.message.text().endswith("z <b>.wav is not an audio file, or its header is damaged.")
+    dialog.table.selectRow(1)
+    assert dialog.message.text().startswith("Double-click")
     output = folder.with_name("field-enhanced") / "day 1" / "a.wav"
     alone = folder.with_name("alone.wav")
     main(["enhance", str(folder / "day 1" / "a.wav"), "-o", str(alone), "-m", "m-spu:max_reduction_db=9"])

@@ -76,7 +76,7 @@ class Results(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         job, column = self.jobs[index.row()], index.column()
         if role == Role.DisplayRole:
-            notes = self.notes(job)
+            notes = self.notes(job).removeprefix(f"{job.source}: ")
             for path in (job.source, job.target):  # the folders would crowd out the cause
                 notes = notes.replace(str(path), path.name)
             return (self._name(job), self.state(job), notes)[column]
@@ -119,6 +119,7 @@ class BatchDialog(QDialog):
         self.form.edited.connect(lambda: self._turn_to(self.form))
         self.form.failed.connect(lambda problem: self._say(problem, "warning"))
         self.table.doubleClicked.connect(self._open)
+        self.table.selectionModel().currentRowChanged.connect(self._explain)
         window.closing.connect(self.hide)
         self._turn_to(self.form)
 
@@ -183,7 +184,15 @@ class BatchDialog(QDialog):
             self._say("Nothing half-written was kept. Continue now, or start the same batch another day.")
         else:
             self.bar.setValue(_STEPS)
-            self._say("Double-click a file to open its output in the window.")
+            self.table.selectRow(0)
+
+    def _explain(self, index: QModelIndex) -> None:
+        """In full, as the table has room only for the start of a note."""
+        job = self.results.jobs[index.row()] if index.isValid() else None
+        if job and (notes := self.results.notes(job)):
+            self._say(notes, "warning")
+        else:
+            self._say("Double-click a finished file to open its output in the window.")
 
     def _failed(self, problem: str) -> None:
         self._stopping = None

@@ -146,8 +146,8 @@ class VolumePage(PlayingPage):
     def __init__(self, audition: Audition) -> None:
         super().__init__("The volume is right", audition)
         words = (
-            "Turn the volume down, play the sample, and bring it up until the speech is as loud as someone "
-            "talking to you. Then leave it there for the whole test."
+            "Turn your computer's volume down, play the sample, and turn the volume up until the speech is "
+            "as loud as someone talking to you. Then leave it there for the whole test."
         )
         sample = QWidget()
         column(sample, row(self.play, self.timeline))
