@@ -75,6 +75,15 @@ def test_a_folder_is_mirrored_and_no_two_outputs_share_a_name():
     assert [soundfile.info(f"out/{name}").subtype for name in ("a.mp3.wav", "c.wav")] == ["PCM_16", "PCM_24"]
 
 
+def test_a_listening_tests_stimuli_are_enhanced_only_if_they_are_named():
+    make("in/test/stimuli/a.wav", "in/other/stimuli/b.wav")
+    Path("in/test/plan.json").touch()
+    assert enhance("in -o out") == 0
+    assert listing() == ["other/stimuli/b.wav"]
+    assert enhance("in/test/stimuli -o named") == 0
+    assert listing("named") == ["a.wav"]
+
+
 def test_several_inputs():
     make("one/a.wav", "two/a.wav", "three/a.wav")
     assert enhance("one two three/a.wav one/a.wav two/../three/a.wav -o out --format flac --bits 24") == 0

@@ -59,7 +59,9 @@ def plan(order: Order) -> Plan:
 def recordings_in(folder: Path, apart_from: Path | None = None) -> Iterator[Path]:
     """Audio files at any depth, in order of name. Hidden ones, such as macOS's "._" twins, are left out.
 
-    A subfolder that cannot be read is yielded itself."""
+    So are a listening test's stimuli. A subfolder that cannot be read is yielded itself."""
+    from workbench.listening.plan import PLAN_FILE, STIMULI_FOLDER
+
     seen = {os.path.realpath(apart_from)} if apart_from else set()
     failures: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=failures.append, followlinks=True):
@@ -67,7 +69,8 @@ def recordings_in(folder: Path, apart_from: Path | None = None) -> Iterator[Path
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        stimuli = STIMULI_FOLDER if PLAN_FILE in files else None
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != stimuli)
         paths = (Path(parent, name) for name in sorted(files) if not name.startswith("."))
         yield from (path for path in paths if path.suffix.lower() in SUFFIXES)
     yield from (Path(failure.filename) for failure in failures)
