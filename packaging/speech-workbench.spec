@@ -1,5 +1,5 @@
 # A one-folder bundle in dist/: uv run --group bundle pyinstaller packaging/speech-workbench.spec
-# PESQ is left out, because its licence restricts passing it on; add `-- --pesq` to include it.
+# PESQ is left out, because its licence restricts passing it on. `-- --pesq` includes it, if it is installed.
 import re
 import sys
 from pathlib import Path
