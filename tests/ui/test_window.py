@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ import workbench
 from tests.signals import decibels
 from tests.ui.driver import LEFT_BUTTON, NO_KEY, write_recording
 from workbench import engine
-from workbench.ui import dialogs
+from workbench.ui import dialogs, supply
 from workbench.ui.export import ExportDialog
 from workbench.ui.theme import LIGHT, colours
 from workbench.ui.window import MainWindow
@@ -303,3 +304,17 @@ def test_news_does_not_go_and_move_the_panes_during_a_drag(user, qtbot):
         act(window, LEFT_BUTTON, NO_KEY, place)
         notice.findChild(QTimer).timeout.emit()
         assert user.notice == text
+
+
+def test_the_status_bar_says_when_the_wait_is_for_compiling(empty, tmp_path, monkeypatch):
+    shown, go_on, process = empty.window.status_bar.activity, threading.Event(), engine.Run.process
+    monkeypatch.setattr(engine.Run, "process", lambda *given: go_on.wait() and process(*given))
+    empty.window.open(write_recording(tmp_path))
+    try:
+        empty.qtbot.waitUntil(lambda: shown.text().startswith("Running M-SPU"), timeout=PATIENCE_MS)
+        monkeypatch.setattr(supply, "compiling", lambda: True)
+        empty.qtbot.waitUntil(lambda: shown.text().startswith("Compiling"), timeout=PATIENCE_MS)
+    finally:
+        go_on.set()
+    empty.settle()
+    assert not shown.isVisible()

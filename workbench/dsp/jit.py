@@ -12,6 +12,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Everything that lets loops vectorise, without the promise that no value is NaN or infinite.
 _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
+_being_compiled: list[object] = []
+
 
 class _Kernel:
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
@@ -22,6 +24,7 @@ class _Kernel:
     def compiled(self) -> Any:
         import numba
 
+        _watch_compiler()
         options: dict[str, Any] = {
             "cache": True,
             "nogil": True,
@@ -52,6 +55,25 @@ class _Generated(_Kernel):
         made = intrinsic(self._function)
         cpu_target.typing_context.refresh()
         return cpu_target.typing_context.resolve_value_type(made)
+
+
+def compiling() -> bool:
+    """Whether any thread is compiling a kernel, rather than loading it from the cache."""
+    return bool(_being_compiled)
+
+
+@cache
+def _watch_compiler() -> None:
+    from numba.core import event
+
+    class Watch(event.Listener):
+        def on_start(self, started: object) -> None:
+            _being_compiled.append(started)
+
+        def on_end(self, _: object) -> None:
+            _being_compiled.pop()
+
+    event.register("numba:compile", Watch())
 
 
 def _load_cached(stored: Any, signature: Any, context: Any) -> Any:

@@ -151,10 +151,10 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         for signal in (self._view.cursor_changed, self._view.playhead_changed, self._view.selection_changed):
             signal.connect(self._read_out)
-        later = QTimer(self, singleShot=True)  # once for a burst of changes
-        later.timeout.connect(self._show_progress)
+        self._later = QTimer(self, singleShot=True)  # once for a burst of changes
+        self._later.timeout.connect(self._show_progress)
         for signal in (context.workers.busy_changed, self._session.sound_changed):
-            signal.connect(lambda *_: later.start())
+            signal.connect(lambda *_: self._later.start(0))
         self._session.current_changed.connect(self._read_out)
         self._show_progress()
 
@@ -165,6 +165,7 @@ class StatusBar(QStatusBar):
         if activity:
             self.activity.setText(activity[0])
             self.progress.present(activity[1])
+            self._later.start(500)  # no signal tells of compiling
 
     def _read_out(self) -> None:
         recording = self._session.current

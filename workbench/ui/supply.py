@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from workbench.audio.track import Track
+from workbench.dsp.jit import compiling
 from workbench.engine import BLOCK_S, CORES
 from workbench.project.pane import FilePane, MethodPane, Pane
 from workbench.project.recording import Recording
@@ -95,6 +96,8 @@ class Supply:
         ]
         if not panes:
             return None
+        if compiling():
+            return "Compiling the methods, which happens only once", None
         done = sum(pane.result.progress for pane in panes if pane.result) / len(panes)
         return "Running " + ", ".join(dict.fromkeys(pane.title for pane in panes)), done
 
