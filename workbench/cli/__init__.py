@@ -53,10 +53,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def require_display(refusal: str) -> None:
-    """Without one, Qt would abort."""
+    """Without one Qt would abort, and without its system libraries it cannot load."""
     displays = map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not any(displays):
         raise WorkbenchError(refusal)
+    try:
+        import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        raise WorkbenchError(f"Qt cannot start: {error}. docs/installing.md lists what it needs.") from error
 
 
 def _run_command(name: str, words: list[str]) -> int:
