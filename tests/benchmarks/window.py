@@ -1,6 +1,6 @@
 """Times the real window: xvfb-run -a -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window CORPUS
 
-Each case runs in a fresh process, with its own preferences, after one run that fills the kernels' cache."""
+Each case runs in a fresh process, with its own preferences, and all but the first with the kernels cached."""
 
 import argparse
 import json
@@ -67,6 +67,45 @@ class Bench:
         return frames / (time.perf_counter() - began)
 
 
+class Stopwatch:
+    """Each step's seconds, and the longest that it kept the window from answering."""
+
+    def __init__(self, bench):
+        from PySide6.QtCore import Qt, QTimer
+
+        self._bench, self._beats, self.figures = bench, [], {}
+        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(lambda: self._beats.append(time.perf_counter()))
+        self._heart.start()
+
+    def step(self, name, act=lambda: None, done=None):
+        bench, beats = self._bench, self._beats
+        beats[:] = [time.perf_counter()]
+        act()
+        bench.until(done or bench.idle)
+        seconds = time.perf_counter() - beats[0]
+        bench.wait(0.05)  # for what is still to be painted
+        beats.append(time.perf_counter())
+        stall = max(later - earlier for earlier, later in pairwise(beats))
+        self.figures[name] = f"{seconds:.2f} s ({1000 * stall:.0f} ms)"
+
+
+def first_start(path, began):
+    from workbench.ui.app import warm_up
+
+    bench = Bench(warm=False)
+    watch, up = Stopwatch(bench), f"{time.time() - began:.2f} s"
+    warm_up(bench.window)
+    watch.step(
+        "Try the demo, to its first spectrogram",
+        lambda: bench.command("Open the demo"),
+        lambda: bench.drawn(1),
+    )
+    watch.step("then all four panes", done=bench.drawn)
+    watch.step("then the rest is compiled")
+    return {"The window is up": up, **watch.figures}
+
+
 def start(path, began):
     Bench(warm=False)
     return {"The window is up, s": time.time() - began}
@@ -95,28 +134,14 @@ def busy(path, began):
 
 
 def features(path, began):
-    """Each step's seconds, and the longest that it kept the window from answering."""
-    from PySide6.QtCore import Qt, QTimer
-
     from tests.benchmarks.recordings import clean_partner
     from workbench.ui import dialogs
     from workbench.ui.app import warm_up
 
-    bench, figures, beats = Bench(warm=False), {}, []
-    window, heart = bench.window, QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
-    heart.start()
+    bench = Bench(warm=False)
+    window, watch = bench.window, Stopwatch(bench)
+    step, figures = watch.step, watch.figures
     dialogs.ask_target = lambda parent, title, suggestion, kinds: path.parents[1] / suggestion.name
-
-    def step(name, act=lambda: None, done=bench.idle):
-        beats[:] = [time.perf_counter()]
-        act()
-        bench.until(done)
-        seconds = time.perf_counter() - beats[0]
-        bench.wait(0.05)  # for what is still to be painted
-        beats.append(time.perf_counter())
-        stall = max(later - earlier for earlier, later in pairwise(beats))
-        figures[name] = f"{seconds:.2f} s ({1000 * stall:.0f} ms)"
 
     def accept(command):
         step(f"{command}: its dialog", lambda: bench.command(command))
@@ -125,7 +150,7 @@ def features(path, began):
     def dock(title):
         window.dock(title).toggleViewAction().trigger()
 
-    step("Load the kernels", lambda: warm_up(window), lambda: beats[-1] > beats[0] + 0.3 and bench.idle())
+    step("Load the kernels", lambda: (warm_up(window), bench.wait(0.3)))
     step("Open, to the first spectrogram", lambda: window.open(path), lambda: bench.drawn(1))
     step("then the part in view in all four panes", done=bench.drawn)
     step("then all three methods to the end")
@@ -191,11 +216,13 @@ def main():
             for shape in ((3, 48000, 2), (60, 16000, 1), (3600, 48000, 2))
         )
 
-        def run(case, path):
+        def run(case, path, **more):
             home = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_STATE_HOME"], tempfile.mkdtemp(dir=folder))
             command = [sys.executable, "-m", __spec__.name, path, "--case", case, str(time.time())]
-            return json.loads(subprocess.check_output(command, env=os.environ | home))
+            return json.loads(subprocess.check_output(command, env=os.environ | home | more))
 
+        first = run("first_start", short, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder))
+        print(markdown(["", "First start"], list(first.items())), flush=True)
         run("features", short)
         (short.parent / "talk-auto.wav").unlink()
         rows = []
