@@ -34,6 +34,12 @@ def check_command(folder):
     assert enhanced[: rate // 2].std() < noisy[: rate // 2].std() / 2, "the opening noise is not reduced"
 
 
+def check_python_in_the_clone():
+    """There the clone's `workbench` hides the installed one, and must find its own weights."""
+    code = "import workbench; workbench.enhance([0.1, -0.1] * 4000, 8000)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=CHECKOUT)
+
+
 def check_window():
     from workbench.ui.app import application
     from workbench.ui.window import MainWindow
@@ -57,5 +63,6 @@ if __name__ == "__main__":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         check_files()
         check_command(Path(home))
+        check_python_in_the_clone()
         check_window()
     print(f"The install in {INSTALLED} has all its files, enhances, and shows the demo.")

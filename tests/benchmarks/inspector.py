@@ -17,7 +17,8 @@ import soxr
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from tests.benchmarks.stage import DEMO, staged_window
+from tests.benchmarks.stage import staged_window
+from workbench.bundled import RESOURCES
 from workbench.ui.inspector.panel import PAGES
 
 RATE, FRAMES, MOUSE_HZ = 48000, 100, 125
@@ -25,7 +26,7 @@ RATE, FRAMES, MOUSE_HZ = 48000, 100, 125
 
 def write_long(kind, folder, minutes):
     """The demo over and over, at another level in each channel."""
-    samples, rate = soundfile.read(DEMO / f"demo-{kind}.flac", dtype="float32")
+    samples, rate = soundfile.read(RESOURCES / f"demo-{kind}.flac", dtype="float32")
     samples = soxr.resample(samples, rate, RATE)[:, None] * np.float32([1, 0.8])
     with soundfile.SoundFile(folder / f"{kind}.wav", "w", RATE, 2, "PCM_16") as file:
         for _ in range(round(60 * minutes * RATE / len(samples))):

@@ -3,7 +3,6 @@
 import os
 import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
@@ -13,8 +12,6 @@ from tests.ui.driver import Driver
 from workbench.audio.player import Player
 from workbench.ui.app import application
 from workbench.ui.window import MainWindow
-
-DEMO = Path(__file__).parents[2] / "resources"
 
 
 class Bot:

@@ -95,8 +95,8 @@ def test_the_demo_is_found_after_a_reinstall(empty, answers, tmp_path, monkeypat
     empty.command("Open the demo")
     empty.settle()
     name, path = empty.recording.name, save(empty, answers, tmp_path / "demo.workbench")
-    elsewhere = shutil.copytree(places._resources(), tmp_path / "new", ignore=shutil.ignore_patterns("*.npz"))
-    monkeypatch.setattr(places, "_resources", lambda: elsewhere)
+    elsewhere = shutil.copytree(places.RESOURCES, tmp_path / "new", ignore=shutil.ignore_patterns("*.npz"))
+    monkeypatch.setattr(places, "RESOURCES", elsewhere)
     empty.open(path)
     assert empty.recording.name == name and empty.recording.reference.track
     assert empty.recording.path.parent == empty.recording.reference.path.parent == elsewhere

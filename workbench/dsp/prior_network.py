@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 from numpy import float32 as f32
 
 from workbench.arrays import Floats
+from workbench.bundled import RESOURCES
 from workbench.dsp.dense import dense, panels
 from workbench.dsp.jit import kernel
 from workbench.dsp.prior_features import CELLS
 from workbench.dsp.prior_filter import HINTS, refine
 
-WEIGHTS_FILE = files("workbench.resources") / "prior.npz"
+WEIGHTS_FILE = RESOURCES / "prior.npz"
 WIDTH, HIDDEN, SPAN = 144, 160, 5
 LEVELS = (2, 2, 1, 1)  # blocks on the way down, and again on the way up, at 16, 32, 64 and 128 ms
 SEEN = 4  # the planes that the blocks see; the rest go to the filter stage alone
@@ -72,7 +72,7 @@ class Network:
 
 @cache
 def shipped() -> Network:
-    with WEIGHTS_FILE.open("rb") as file, np.load(file, allow_pickle=False) as weights:
+    with np.load(WEIGHTS_FILE, allow_pickle=False) as weights:
         return Network(weights)
 
 

@@ -3,15 +3,11 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from workbench.bundled import RESOURCES
 from workbench.project.entries import Entry
-
-
-def _resources() -> Path:
-    return Path(str(files("workbench.resources")))
 
 
 def _size(path: Path) -> int | None:
@@ -32,7 +28,7 @@ class Places:
         self.changed: list[Path] = []  # found, but not of the size that they had
 
     def store(self, path: Path) -> dict[str, Any]:
-        if path.parent == _resources():
+        if path.parent == RESOURCES:
             return {"built_in": path.name}
         relative = absolute = path.absolute()
         with suppress(ValueError):  # another drive
@@ -42,7 +38,7 @@ class Places:
     def find(self, entry: Entry) -> Path:
         """The likeliest place, which may be empty. A file of the same size comes before any other."""
         if entry["built_in"].given:
-            path = _resources() / Path(entry["built_in"].text()).name
+            path = RESOURCES / Path(entry["built_in"].text()).name
             return self._moved.get(path, path)
         relative = entry["relative"].text()
         near = Path(os.path.normpath(self._folder / relative))

@@ -1,11 +1,10 @@
 """Opening and closing recordings, and attaching other files to them."""
 
-from importlib.resources import files
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from workbench.bundled import RESOURCES
 from workbench.ui import dialogs
 from workbench.ui.widgets import button, literal
 
@@ -20,9 +19,7 @@ def install(window: "MainWindow") -> None:
         window.open(*dialogs.ask_files(window, "Open recordings", preferences.folder))
 
     def open_demo() -> None:
-        noisy, clean = (
-            Path(str(files("workbench.resources") / f"demo-{kind}.flac")) for kind in ("noisy", "clean")
-        )
+        noisy, clean = (RESOURCES / f"demo-{kind}.flac" for kind in ("noisy", "clean"))
         session.open(noisy, reference=clean, name="Demo (synthetic voice and noise)")
 
     def fill_recent(menu: QMenu) -> None:

@@ -1,12 +1,12 @@
 """Line icons on a grid of 20, drawn in the theme's colours."""
 
 from functools import cache
-from importlib.resources import files
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
+from workbench.bundled import RESOURCES
 from workbench.ui.theme import colours
 
 _LENS = "M3 8.5a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M12.5 12.5L17 17"
@@ -64,4 +64,4 @@ def recolour(root: QObject) -> None:
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(files("workbench.resources") / "icon.svg"))
+    return QIcon(str(RESOURCES / "icon.svg"))

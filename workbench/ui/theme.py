@@ -1,12 +1,13 @@
 """The window's colours, in light and dark."""
 
 from dataclasses import asdict, dataclass
-from importlib.resources import files
 from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
+
+from workbench.bundled import RESOURCES
 
 
 @dataclass(frozen=True)
@@ -110,11 +111,10 @@ def apply(theme: str) -> None:
     faint.setAlpha(130)
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faint)
-    resources = files("workbench.resources")
-    sheet = Template((resources / "style.qss").read_text("utf-8"))
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    folder = str(resources).replace("\\", "/")
+    folder = RESOURCES.as_posix()
     application.setStyleSheet(
         sheet.substitute(asdict(chosen), faint=faint.name(QColor.NameFormat.HexArgb), folder=folder)
     )
