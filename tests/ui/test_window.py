@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton
 
 import workbench
 from tests.signals import decibels
-from tests.ui.driver import LEFT_BUTTON, NO_KEY, write_recording
+from tests.ui.driver import LEFT_BUTTON, NO_KEY, PATIENCE_MS, write_recording
 from workbench import engine
 from workbench.ui import dialogs, supply
 from workbench.ui.export import ExportDialog
