@@ -46,7 +46,7 @@ def write(
 ) -> list[str]:
     """Write atomically, in the format of the suffix and in `subtype`, or the nearest that the format has.
 
-    A WAV file over 4 GB needs `frames` beforehand. Returns what the user should know, as of clipping."""
+    A WAV file over 4 GB needs `frames` beforehand. Returns warnings, such as that samples clipped."""
     with written(path, chunks, rate, channels, subtype, frames) as (_, notes):
         return notes
 
